@@ -1,0 +1,1 @@
+"""What people and programs talk to: protocols, commands, notations, game files, matches."""

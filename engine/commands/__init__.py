@@ -1,0 +1,1 @@
+"""The `hanxin` commands, a module each."""

@@ -1,0 +1,44 @@
+"""The command group. A command's module is imported only when that command is wanted."""
+
+import importlib
+from typing import Any
+
+import click
+
+from engine.version import __version__
+from movegen.errors import HanxinError
+
+# Each names a module of this package that defines a command called `command`.
+COMMANDS: tuple[str, ...] = ()
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"engine.commands.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Turn bad data and unusable files into one line and exit status 1."""
+        try:
+            return super().invoke(ctx)
+        except HanxinError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader has gone.
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}") from None
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="Hanxin")
+def hanxin() -> None:
+    """Hanxin, a xiangqi engine.
+
+    With no command it speaks UCCI, UCI or CECP to a GUI on standard input and output.
+    """

@@ -1,0 +1,10 @@
+"""The executables. With no arguments they speak to a GUI, so click is imported only for commands."""
+
+import sys
+
+
+def main() -> None:
+    """Run `hanxin`."""
+    from engine.commands.group import hanxin
+
+    hanxin(sys.argv[1:], prog_name="hanxin")

@@ -1,0 +1,1 @@
+"""The rules: board, moves, check, game endings and FEN."""

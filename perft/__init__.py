@@ -1,0 +1,1 @@
+"""Counting move trees, to prove the move generator right and to time it."""

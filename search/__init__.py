@@ -1,0 +1,1 @@
+"""Choosing a move: alpha-beta, evaluation, hash table, clock, book and training."""
