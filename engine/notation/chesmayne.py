@@ -1,0 +1,108 @@
+"""Chesmayne notation: `CN2-H03/G03 ..FS2`, `CN2-G07*G10-MR1++CM`."""
+
+import re
+from functools import lru_cache
+
+from engine.notation.algebraic import check_mark
+from engine.notation.board import FILES, RANKS, has_no, kind_at, piece_of
+from engine.notation.cells import CELL_AT, POINT_AT
+from engine.notation.dialect import Dialect
+from movegen.errors import IllegalMoveError, quoted
+from movegen.game import Game
+from movegen.games import new_game
+
+NAMES = {"K": "GE", "A": "AD", "B": "MR", "N": "KN", "R": "RO", "C": "CN", "P": "FS"}
+# R0 and KT are slips in the description itself.
+KINDS = {name: kind for kind, name in NAMES.items()} | {"R0": "R", "KT": "N"}
+
+PIECE = f"(?:{'|'.join(KINDS)})[1-5]?"
+PATTERN = re.compile(
+    rf"({PIECE})-([A-J]\d\d)([/*])([A-J]\d\d)(?:-({PIECE}))?", re.IGNORECASE | re.ASCII
+)
+
+
+def candidates(game: Game, text: str, dialect: Dialect) -> list[str]:
+    """The move between the two cells, if the pieces that the text names stand on them."""
+    match = PATTERN.fullmatch(text.upper())
+    assert match
+    mover, from_cell, joint, to_cell, victim = match.groups()
+    points = POINT_AT[dialect.cells]
+    for cell in (from_cell, to_cell):
+        if cell not in points:
+            raise IllegalMoveError(f"{quoted(text)} is illegal: there is no cell {cell}")
+    origin, target = points[from_cell], points[to_cell]
+    if game.piece_at(origin) != piece_of(game.side, KINDS[mover[:2]]):
+        raise has_no(game, text, KINDS[mover[:2]], f"on {from_cell}")
+    taken = kind_at(game, target)
+    if (joint == "*" and not taken) or (victim and KINDS[victim[:2]] != taken):
+        raise IllegalMoveError(f"{quoted(text)} is illegal: {to_cell} holds no {victim or 'piece'}")
+    return [origin + target]
+
+
+def names_the_mover(game: Game, text: str, move: str) -> bool:
+    """Whether the piece's number is right too, which can tell one cell system from another."""
+    return text.upper().startswith(_name_at(game, move[:2]))
+
+
+def write(game: Game, move: str, cells: str) -> str:
+    origin, target = move[:2], move[2:]
+    from_cell, to_cell = CELL_AT[cells][origin], CELL_AT[cells][target]
+    arrival = f"*{to_cell}-{_name_at(game, target)}" if game.piece_at(target) else f"/{to_cell}"
+    text = f"{_name_at(game, origin)}-{from_cell}{arrival}"
+    text += check_mark(game, move, "+CH", "++CM", "++ST")
+    game.push(move)
+    try:
+        attacked = sorted(_name_at(game, point) for point in _attacked_from(game, target))
+    finally:
+        game.pop()
+    return text + "".join(f" ..{name}" for name in attacked if name != "GE")
+
+
+def _name_at(game: Game, point: str) -> str:
+    """A piece keeps the number that it had at the start, so follow it back there."""
+    for move in reversed(game.moves):
+        if move.endswith(point):
+            point = move[:2]
+    return _starting_names(game.start_fen)[point]
+
+
+@lru_cache(maxsize=16)
+def _starting_names(fen: str) -> dict[str, str]:
+    """Number each side's pieces of a kind from its left, and on a file from its back rank."""
+    pieces = new_game(fen).pieces()
+    names = {}
+    for piece in set(pieces.values()):
+        points = sorted((p for p in pieces if pieces[p] == piece), reverse=piece.islower())
+        for number, point in enumerate(points, 1):
+            names[point] = NAMES[piece.upper()] + ("" if piece in "Kk" else str(number))
+    return names
+
+
+def _attacked_from(game: Game, point: str) -> list[str]:
+    """The enemy pieces that the piece on a point could take, pinned or not."""
+    pieces = game.pieces()
+    is_red, kind = pieces[point].isupper(), pieces[point].upper()
+    file, rank = FILES.index(point[0]), int(point[1])
+
+    def at(files: int, ranks: int) -> str:
+        return f"{chr(ord(point[0]) + files)}{rank + ranks}"
+
+    def can_take(files: int, ranks: int) -> bool:
+        shape, distance = sorted((abs(files), abs(ranks))), abs(files + ranks)
+        home_rank = rank + ranks if is_red else RANKS - 1 - rank - ranks
+        if kind in "RC" and shape[0] == 0:
+            path = [at(files // distance * n, ranks // distance * n) for n in range(1, distance)]
+            return sum(between in pieces for between in path) == (kind == "C")
+        if (kind, shape) == ("N", [1, 2]) or (kind, shape, home_rank < 5) == ("B", [2, 2], True):
+            return at(int(files / 2), int(ranks / 2)) not in pieces
+        if (kind, shape) in (("K", [0, 1]), ("A", [1, 1])):
+            return home_rank < 3 and 3 <= file + files <= 5
+        forward = ranks == (1 if is_red else -1)
+        return (kind, shape) == ("P", [0, 1]) and (forward or (ranks == 0 and home_rank >= 5))
+
+    return [
+        other
+        for other, piece in pieces.items()
+        if piece.isupper() != is_red
+        and can_take(FILES.index(other[0]) - file, int(other[1]) - rank)
+    ]

@@ -1,0 +1,71 @@
+"""Chinese notation, simplified and traditional: 炮二平五, 馬８進７, 前炮退二."""
+
+import re
+from functools import lru_cache
+
+from engine.notation import relative
+from engine.notation.dialect import Dialect
+from engine.notation.relative import BACK, FORWARD, FRONT, MIDDLE, REAR, SIDEWAYS, Phrase
+from movegen.game import Game
+
+# Red's character, Black's, and then others that are read.
+PIECES = {
+    "K": "帅将帥將",
+    "A": "仕士",
+    "B": "相象",
+    "N": "马马馬傌㐷",
+    "R": "车车車俥伡硨",
+    "C": "炮炮砲包",
+    "P": "兵卒",
+}
+NUMERALS = ("一二三四五六七八九", "１２３４５６７８９")
+TRADITIONAL = str.maketrans("帅将马车进后", "帥將馬車進後")
+
+KINDS = {character: kind for kind, characters in PIECES.items() for character in characters}
+NUMBERS = {digit: n for digits in (*NUMERALS, "123456789") for n, digit in enumerate(digits, 1)}
+DIRECTIONS = {"进": FORWARD, "進": FORWARD, "退": BACK, "平": SIDEWAYS}
+SIGNS = {FORWARD: "进", BACK: "退", SIDEWAYS: "平"}
+PLACES = {"前": FRONT, "中": MIDDLE, "后": REAR, "後": REAR}
+
+_PIECE, _NUMBER, _DIRECTION, _PLACE = (
+    f"[{''.join(characters)}]" for characters in (KINDS, NUMBERS, DIRECTIONS, PLACES)
+)
+PATTERN = re.compile(
+    f"(?:{_PIECE}(?:{_NUMBER}|{_PLACE})|{_PLACE}(?:{_PIECE}{_NUMBER}?|{_NUMBER})"
+    f"|[一二三四五][兵卒]{_NUMBER}?|[1-5][兵卒]|[一二三四五]{_NUMBER}){_DIRECTION}{_NUMBER}"
+)
+
+
+def candidates(game: Game, text: str, dialect: Dialect) -> list[str]:
+    return relative.candidates(game, text, _parse(text))
+
+
+def write(game: Game, move: str) -> str:
+    phrase, stack = relative.describe(game, move)
+    piece, numerals = PIECES[phrase.kind][game.side], NUMERALS[game.side]
+    if stack.height == 1:
+        mover = piece + numerals[phrase.file - 1]
+    elif stack.serial or stack.height > 3:
+        mover = NUMERALS[0][(stack.serial or stack.place) - 1] + piece
+    else:
+        mover = ("前后" if stack.height == 2 else "前中后")[stack.place - 1] + piece
+    return mover + SIGNS[phrase.direction] + numerals[phrase.number - 1]
+
+
+def write_traditional(game: Game, move: str) -> str:
+    return write(game, move).translate(TRADITIONAL)
+
+
+@lru_cache(maxsize=8192)
+def _parse(text: str) -> Phrase:
+    kind, file, place = "P", 0, 0
+    for index, character in enumerate(text[:-2]):
+        if character in KINDS:
+            kind = KINDS[character]
+        elif character in PLACES:
+            place = PLACES[character]
+        elif index == 0:
+            place = NUMBERS[character]
+        else:
+            file = NUMBERS[character]
+    return Phrase(kind, file, place, DIRECTIONS[text[-2]], NUMBERS[text[-1]])

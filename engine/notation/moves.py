@@ -1,0 +1,168 @@
+"""Read a move in any notation, and write one in the notation asked for."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from engine.notation import algebraic, chesmayne, chinese, coordinates, wxf
+from engine.notation.cells import CELL_AT
+from engine.notation.dialect import Dialect
+from movegen.errors import HanxinError, IllegalMoveError, quoted
+from movegen.game import Game
+
+_WRITERS: dict[str, Callable[[Game, str], str]] = {
+    "ucci": lambda game, move: move,
+    "iccs": lambda game, move: coordinates.as_iccs(move),
+    "wxf": wxf.write,
+    "chinese": chinese.write,
+    "traditional": chinese.write_traditional,
+    "winboard": algebraic.write_winboard,
+    "pychess": algebraic.write_pychess,
+    "chesmayne": partial(chesmayne.write, cells="xy"),
+    "chesmayne-centric": partial(chesmayne.write, cells="centric"),
+    "chesmayne-acentric": partial(chesmayne.write, cells="acentric"),
+}
+NOTATIONS = tuple(_WRITERS)
+COORDINATE_NOTATIONS = ("ucci", "iccs")
+"""The notations that serve every game. The others are xiangqi's alone."""
+
+DIALECT_OF = {
+    "ucci": Dialect(),
+    "iccs": Dialect(),
+    "winboard": Dialect(),
+    "pychess": Dialect(first_rank=1),
+    "chesmayne": Dialect(),
+    "chesmayne-centric": Dialect(cells="centric"),
+    "chesmayne-acentric": Dialect(cells="acentric"),
+}
+
+# In the order in which a text is tried against them.
+FAMILIES = {
+    "chesmayne": chesmayne,
+    "chinese": chinese,
+    "wxf": wxf,
+    "coordinates": coordinates,
+    "algebraic": algebraic,
+}
+_MARKS = re.compile(rf"(?i)(?:\+CH|\+\+CM|\+\+ST|[+#!?]|\.\.{chesmayne.PIECE})*$")
+_LONGEST_MOVE = 100
+_DASHES = str.maketrans("−–—‐‑×", "-----x")
+
+
+class AmbiguousMoveError(IllegalMoveError):
+    """A text that fits more than one legal move."""
+
+    def __init__(self, text: str, moves: list[str]) -> None:
+        super().__init__(f"{quoted(text)} is ambiguous: it fits {' and '.join(sorted(moves))}")
+
+
+def read_move(game: Game, text: str, notation: str | None = None) -> str:
+    """The legal move that a text means, as UCCI. Otherwise IllegalMoveError says why not.
+
+    The notation is detected. Naming one only settles what a single move cannot show: whether
+    algebraic ranks count from 0 or 1 (0 if both are legal), and Chesmayne's cell system.
+    """
+    bare = _MARKS.sub("", "".join(fold(text[:_LONGEST_MOVE]).split()))
+    family = family_of(bare) if len(text) <= _LONGEST_MOVE else None
+    if family is None:
+        raise IllegalMoveError(f"{quoted(text)} is not a move in any notation that Hanxin reads")
+    errors = []
+    found: set[str] = set()
+    for dialect in _dialects(bare, family, notation):
+        try:
+            found.update(legal_readings(game, bare, dialect))
+        except IllegalMoveError as error:
+            errors.append(error)
+        if found and family != "chesmayne":
+            break
+    if len(found) > 1 and family == "chesmayne":
+        found = {move for move in found if chesmayne.names_the_mover(game, bare, move)} or found
+    if len(found) > 1:
+        raise AmbiguousMoveError(text, list(found))
+    if not found:
+        raise errors[0]
+    return found.pop()
+
+
+def write_move(game: Game, move: str, notation: str) -> str:
+    """A legal move's text. Games other than xiangqi are always written as coordinates."""
+    check_notation(notation)
+    if not game.is_legal(move):
+        game.push(move)  # The referee raises, with the reason.
+    return _WRITERS[usable_notation(game.variant, notation)](game, move)
+
+
+def write_line(game: Game, moves: list[str] | tuple[str, ...], notation: str) -> list[str]:
+    """The texts of moves played one after another. The game is left as it was."""
+    game = game.copy()
+    texts = []
+    for move in moves:
+        texts.append(write_move(game, move, notation))
+        game.push(move)
+    return texts
+
+
+def check_notation(notation: str) -> None:
+    if notation not in NOTATIONS:
+        choices = ", ".join(NOTATIONS)
+        raise HanxinError(f"there is no notation {quoted(str(notation))}; choose from {choices}")
+
+
+def usable_notation(variant: str, notation: str) -> str:
+    return notation if variant == "xiangqi" or notation in COORDINATE_NOTATIONS else "iccs"
+
+
+def fold(text: str) -> str:
+    """Turn full-width characters and typographers' dashes into their plain forms."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_DASHES)
+
+
+@lru_cache(maxsize=16384)
+def family_of(text: str) -> str | None:
+    """Which of FAMILIES a folded text without marks belongs to, if it is a move at all."""
+    # `E0a2` is an elephant's move, though `e0a2` and `E0A2` are coordinates.
+    if text[:1].isupper() and text[1:].islower() and algebraic.PATTERN.fullmatch(text):
+        return "algebraic"
+    return next((name for name, module in FAMILIES.items() if module.PATTERN.fullmatch(text)), None)
+
+
+def candidates(game: Game, text: str, dialect: Dialect) -> list[str]:
+    """The moves, legal or not, that fit a text for which `family_of` has an answer."""
+    family = family_of(text)
+    assert family
+    if game.variant != "xiangqi":
+        if not coordinates.PATTERN.fullmatch(text):
+            raise IllegalMoveError(f"{quoted(text)} is not coordinates, which {game.variant} needs")
+        family = "coordinates"
+    elif dialect.any_case and algebraic.PATTERN.fullmatch(text):
+        family = "algebraic"
+    moves: list[str] = FAMILIES[family].candidates(game, text, dialect)
+    return moves
+
+
+def legal_readings(game: Game, text: str, dialect: Dialect) -> list[str]:
+    """The legal moves that fit a text: at least one, or IllegalMoveError."""
+    moves = candidates(game, text, dialect)
+    legal = [move for move in moves if game.is_legal(move)]
+    if not legal:
+        try:
+            game.push(moves[0])
+        except IllegalMoveError as error:
+            is_plain = text == moves[0]
+            raise error if is_plain else IllegalMoveError(f"{quoted(text)}: {error}") from None
+    return legal
+
+
+def _dialects(text: str, family: str, notation: str | None) -> list[Dialect]:
+    if notation is not None:
+        check_notation(notation)
+    if family == "chesmayne":
+        if notation and notation.startswith("chesmayne"):
+            return [DIALECT_OF[notation]]
+        return [Dialect(cells=cells) for cells in CELL_AT]
+    if family == "algebraic":
+        ranks = {"winboard": [0], "pychess": [1]}.get(notation or "", [0, 1])
+        cases = [False, True] if text.islower() else [False]
+        return [Dialect(rank, any_case=any_case) for rank in ranks for any_case in cases]
+    return [Dialect(), Dialect(first_rank=1)] if "10" in text else [Dialect()]
