@@ -1,4 +1,4 @@
-"""The executables. With no arguments they speak to a GUI, so click is imported only for commands."""
+"""The executables. With no arguments they speak to a GUI, so only commands import click."""
 
 import sys
 

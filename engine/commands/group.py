@@ -9,7 +9,11 @@ from engine.version import __version__
 from movegen.errors import HanxinError
 
 # Each names a module of this package that defines a command called `command`.
-COMMANDS: tuple[str, ...] = ()
+COMMANDS = (
+    "judge",
+    "perft",
+    "warmup",
+)
 
 
 class LazyGroup(click.Group):

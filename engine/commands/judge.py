@@ -1,0 +1,53 @@
+"""`hanxin judge`: the referee's ruling on a game."""
+
+import click
+
+from engine.commands import options
+from movegen.errors import IllegalMoveError
+from movegen.game import Game
+from movegen.games import new_game
+from movegen.outcome import SIDE_NAMES, Outcome
+
+
+@click.command("judge")
+@options.fen_option
+@click.option("--moves", default="", help='The moves played from it, such as "h2e2 h9g7".')
+@options.rules_option
+@options.move_limit_option
+@options.variant_option
+@options.json_option
+def command(
+    fen: str | None, moves: str, rules: str, move_limit: int | None, variant: str, as_json: bool
+) -> None:
+    """Say whether a game is over, who has won, and why.
+
+    The ruling is on the last position. If the game could have been stopped earlier, that is noted.
+    """
+    game = new_game(fen, variant, rules, move_limit)
+    earlier = play_through(game, moves.split())
+    outcome = game.outcome()
+    check = ", in check" if game.in_check else ""
+    in_play = f"The game goes on: {SIDE_NAMES[game.side]} is to move{check}"
+    result = outcome.result if outcome else "*"
+    explanation = outcome.explanation if outcome else in_play
+    if earlier:
+        ply, first = earlier
+        click.echo(f"Note: after ply {ply} it was {first.result}. {first.explanation}.", err=True)
+    if as_json:
+        reason = outcome.reason if outcome else "in-play"
+        options.echo_json({"result": result, "reason": reason, "explanation": explanation})
+    else:
+        click.echo(f"{result}  {explanation}.")
+
+
+def play_through(game: Game, moves: list[str]) -> tuple[int, Outcome] | None:
+    """Play the moves, and return the first ruling that play went past."""
+    earlier = None
+    for ply, move in enumerate(moves):
+        if earlier is None and (outcome := game.outcome()):
+            earlier = ply, outcome
+        try:
+            game.push(move)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"ply {ply + 1}: {error}") from None
+    return earlier

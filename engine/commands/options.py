@@ -1,0 +1,40 @@
+"""Options that several commands share, so that each is spelled and explained once."""
+
+import json
+from typing import Any
+
+import click
+
+from movegen.game import MAX_GAME_PLIES, RULE_SETS
+from movegen.games import GAMES
+from search.settings import MAX_THREADS
+
+fen_option = click.option("--fen", metavar="FEN", help="The position.  [default: the start]")
+variant_option = click.option(
+    "--variant",
+    type=click.Choice(GAMES, case_sensitive=False),
+    metavar="NAME",
+    default="xiangqi",
+    show_default=True,
+    help="The game to play.",
+)
+rules_option = click.option(
+    "--rules",
+    type=click.Choice(RULE_SETS, case_sensitive=False),
+    default="wxf",
+    show_default=True,
+    help="How repetitions are judged.",
+)
+move_limit_option = click.option(
+    "--move-limit",
+    type=click.IntRange(0, MAX_GAME_PLIES // 2),
+    help="Moves without a capture that draw the game; 0 for no limit.  [default: 60]",
+)
+threads_option = click.option(
+    "--threads", type=click.IntRange(1, MAX_THREADS), default=1, show_default=True, help="Threads."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def echo_json(fields: dict[str, Any]) -> None:
+    click.echo(json.dumps(fields))

@@ -1,0 +1,96 @@
+"""`hanxin perft`: count move trees."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine.commands import options
+from engine.commands.warmup import load_with_progress
+from movegen.errors import HanxinError
+from movegen.game import Game
+from movegen.games import new_game
+from perft.count import INTERPRETED_DEPTH, code_for, divide
+from perft.suites import read_suite
+from perft.tree import MAX_DEPTH
+
+
+@click.command("perft")
+@click.argument("depth", type=click.IntRange(0, MAX_DEPTH))
+@options.fen_option
+@options.variant_option
+@click.option("--divide", "by_move", is_flag=True, help="Give the count after each move too.")
+@click.option(
+    "--suite",
+    type=click.Path(path_type=Path),
+    help="Check a file of `FEN ; D1 44 ; D2 1920` lines, at every depth up to DEPTH.",
+)
+@options.threads_option
+@options.json_option
+def command(
+    depth: int,
+    fen: str | None,
+    variant: str,
+    by_move: bool,
+    suite: Path | None,
+    threads: int,
+    as_json: bool,
+) -> None:
+    """Count the sequences of DEPTH legal moves."""
+    if suite:
+        if fen is not None or by_move:
+            raise click.UsageError("--suite cannot be combined with --fen or --divide")
+        check_suite(suite, variant, depth, threads, as_json)
+        return
+    counts, seconds = timed_divide(new_game(fen, variant), depth, threads)
+    fields = totals(sum(counts.values()) if depth else 1, depth, seconds)
+    if as_json:
+        options.echo_json(fields | ({"moves": counts} if by_move else {}))
+        return
+    for move, count in counts.items() if by_move else ():
+        click.echo(f"{move}: {count}")
+    click.echo(summary(fields))
+
+
+def timed_divide(game: Game, depth: int, threads: int) -> tuple[dict[str, int], float]:
+    if depth > INTERPRETED_DEPTH:
+        load_with_progress([game.code, code_for(game)])
+    start = time.perf_counter()
+    counts = divide(game, depth, threads) if depth else {}
+    return counts, time.perf_counter() - start
+
+
+def totals(nodes: int, depth: int, seconds: float) -> dict[str, Any]:
+    nps = round(nodes / max(seconds, 1e-6))
+    return {"nodes": nodes, "depth": depth, "seconds": round(seconds, 6), "nps": nps}
+
+
+def summary(fields: dict[str, Any]) -> str:
+    return f"{fields['nodes']} nodes in {fields['seconds']:.3f} s ({fields['nps']:,} a second)"
+
+
+def check_suite(path: Path, variant: str, depth: int, threads: int, as_json: bool) -> None:
+    checked = failures = nodes = 0
+    seconds = 0.0
+    cases = read_suite(path, variant)
+    for case in cases:
+        for plies, expected in case.counts.items():
+            if not 1 <= plies <= depth:
+                continue
+            counts, spent = timed_divide(case.game(), plies, threads)
+            found = sum(counts.values())
+            checked, nodes, seconds = checked + 1, nodes + found, seconds + spent
+            if found != expected:
+                failures += 1
+                where = f"{path}, line {case.line}, depth {plies}"
+                click.echo(f"{where}: counted {found}, expected {expected}", err=True)
+    if not checked:
+        raise HanxinError(f"{path} has no counts of depth {depth} or less")
+    fields = totals(nodes, depth, seconds)
+    if as_json:
+        options.echo_json(fields | {"positions": len(cases), "failures": failures})
+    else:
+        click.echo(f"{checked - failures} of {checked} counts match; {summary(fields)}")
+    if failures:
+        raise SystemExit(1)

@@ -1,0 +1,50 @@
+"""`hanxin warmup`: compile now, so that nothing has to wait later."""
+
+import sys
+from collections.abc import Sequence
+
+import click
+
+from engine.commands import options
+from movegen.games import new_game
+from movegen.jit.cache import cache_folder, read_code
+from movegen.jit.units import Unit
+from perft.count import code_for
+
+
+@click.command("warmup")
+@options.variant_option
+def command(variant: str) -> None:
+    """Compile the engine to machine code, once for each install."""
+    game = new_game(variant=variant)
+    units = [game.code, code_for(game)]
+    load_with_progress(units)
+    if all(read_code(unit.path) for unit in units):
+        click.echo(f"Ready. The machine code is in {cache_folder()}")
+    else:
+        raise click.ClickException(
+            f"cannot write to {cache_folder()}, so every start will compile again;"
+            " set HANXIN_CACHE to a folder that can be written"
+        )
+
+
+def load_with_progress(units: Sequence[Unit]) -> None:
+    """Load machine code, and show on stderr what has to be compiled first."""
+    missing = [unit for unit in units if not unit.load_if_cached()]
+    if not missing:
+        return
+    if not sys.stderr.isatty():
+        for unit in missing:
+            click.echo(f"Compiling {unit.name}, once for each install", err=True)
+            unit.load()
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(finished_text="done"), "{task.description}", TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True)) as progress:
+        tasks = [progress.add_task(f"Compiling {u.name}", start=False, total=1) for u in missing]
+        for unit, task in zip(missing, tasks, strict=True):
+            progress.start_task(task)
+            unit.load()
+            progress.advance(task)

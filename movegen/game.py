@@ -1,0 +1,156 @@
+"""A game in play: the checked, text-level face of the rules, and the one referee."""
+
+import copy
+import ctypes
+import re
+from abc import ABC, abstractmethod
+from typing import Any, Self
+
+from movegen.board import IN_PLAY
+from movegen.entries import RuleCode
+from movegen.errors import HanxinError, IllegalMoveError, quoted
+from movegen.moves import MAX_GAME_PLIES, MoveList
+from movegen.outcome import SIDE_NAMES, Outcome
+
+__all__ = ["MAX_GAME_PLIES", "RULE_SETS", "Game", "split_move"]
+
+RULE_SETS = ("wxf", "chesmayne")
+NO_MOVE_LIMIT = 1 << 30
+MOVE_TEXT = re.compile(r"([a-r](?:1[0-9]|[0-9]))([a-r](?:1[0-9]|[0-9]))([a-z]?)")
+
+
+def split_move(text: str) -> tuple[str, str, str]:
+    """The origin, target and suffix of a move such as `h2e2`."""
+    if not (match := MOVE_TEXT.fullmatch(text)):
+        raise IllegalMoveError(f"{quoted(text)} is not a move such as h2e2")
+    return match[1], match[2], match[3]
+
+
+class Game(ABC):
+    """A start position and the moves since. Moves and points are text, with ranks from 0.
+
+    Everything that reaches the jitted `board`, which checks nothing, is validated here.
+    """
+
+    variant: str
+    files: int
+    ranks: int
+    code: RuleCode
+    usual_move_limit: int
+
+    def __init__(self, fen: str | None, rules: str, move_limit: int | None) -> None:
+        """`move_limit` counts moves without a capture: None is the game's own, 0 is no limit."""
+        if rules not in RULE_SETS:
+            raise HanxinError(f"unknown rules {quoted(rules)}: choose {' or '.join(RULE_SETS)}")
+        if move_limit is not None and not 0 <= move_limit <= MAX_GAME_PLIES // 2:
+            raise HanxinError(f"the move limit must be from 0 to {MAX_GAME_PLIES // 2}")
+        self.rules = rules
+        self.move_limit = self.usual_move_limit if move_limit is None else move_limit
+        self.moves: list[str] = []
+        self.board, move_number = self._set_up(fen)
+        self.board.move_limit = 2 * self.move_limit or NO_MOVE_LIMIT
+        self._plies_before = 2 * (move_number - 1) + self.side
+        self.start_fen = self.fen()
+
+    @abstractmethod
+    def _set_up(self, fen: str | None) -> tuple[Any, int]:
+        """The jitted board and the move number for a FEN, or for the start position."""
+
+    @abstractmethod
+    def fen(self) -> str: ...
+
+    @abstractmethod
+    def pieces(self) -> dict[str, str]:
+        """The FEN letter on each occupied point."""
+
+    @abstractmethod
+    def piece_at(self, point: str) -> str | None: ...
+
+    @abstractmethod
+    def encode(self, text: str) -> int | None:
+        """A move as the jitted code knows it, or None if it names no two points of this board."""
+
+    @abstractmethod
+    def decode(self, move: int) -> str: ...
+
+    @abstractmethod
+    def _why_illegal(self, text: str) -> str: ...
+
+    @abstractmethod
+    def _explain_ruling(self, ruling: int) -> Outcome: ...
+
+    @property
+    def side(self) -> int:
+        return int(self.board.side)
+
+    @property
+    def in_check(self) -> bool:
+        return bool(self.board.in_check())
+
+    @property
+    def key(self) -> int:
+        return int(self.board.key())
+
+    @property
+    def quiet_plies(self) -> int:
+        return int(self.board.quiet_plies())
+
+    @property
+    def move_number(self) -> int:
+        return (self._plies_before + len(self.moves)) // 2 + 1
+
+    def warm_up(self) -> None:
+        """Wait for machine code. Without it the rules are interpreted: right, but slow."""
+        self.code.load()
+
+    def legal_moves(self) -> list[str]:
+        legal: Any = MoveList()
+        self.code.list_legal(self.board, legal)
+        return [self.decode(move) for move in legal.moves[: legal.count]]
+
+    def is_legal(self, text: str) -> bool:
+        move = self.encode(text)
+        return move is not None and self.code.is_playable(self.board, move)
+
+    def push(self, text: str) -> None:
+        """Play a move. Play may go on past a ruling, as a GUI may use other rules."""
+        if len(self.moves) >= MAX_GAME_PLIES:
+            raise IllegalMoveError(f"a game may have at most {MAX_GAME_PLIES:,} plies")
+        move = self.encode(text)
+        if move is None:
+            split_move(text)
+            raise IllegalMoveError(f"{text} is illegal: this board has no such move")
+        if not self.code.play(self.board, move):
+            raise IllegalMoveError(f"{text} is illegal: {self._why_illegal(text)}")
+        self.moves.append(text)
+
+    def pop(self) -> str:
+        if not self.moves:
+            raise HanxinError("there is no move to take back")
+        self.code.take_back(self.board)
+        return self.moves.pop()
+
+    def outcome(self) -> Outcome | None:
+        """How the game has ended in this position, if it has."""
+        if not self.legal_moves():
+            return self._outcome_without_moves()
+        ruling = self.code.ruling(self.board)
+        return None if ruling == IN_PLAY else self._explain_ruling(ruling)
+
+    def _outcome_without_moves(self) -> Outcome:
+        loser = SIDE_NAMES[self.side]
+        if self.in_check:
+            return Outcome(self.side ^ 1, "checkmate", f"{loser} is checkmated")
+        return Outcome(self.side ^ 1, "stalemate", f"{loser} has no legal move, which loses")
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.moves = self.moves.copy()
+        twin.board = type(self.board)()
+        self.copy_board_to(twin.board)
+        return twin
+
+    def copy_board_to(self, board: Any) -> None:
+        """Copy all that is in use: a board's history comes last, and is mostly blank."""
+        used = type(board).history.offset + (len(self.moves) + 1) * ctypes.sizeof(board.history[0])
+        ctypes.memmove(ctypes.addressof(board), ctypes.addressof(self.board), used)

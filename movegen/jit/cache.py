@@ -1,0 +1,130 @@
+"""Machine code on disk. A cache that is missing, damaged or read-only costs time, nothing else."""
+
+import contextlib
+import hashlib
+import importlib.util
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).parents[2]
+OWN_IMPORT = re.compile(r"from ((?:movegen|search|perft)[\w.]*) import (\([^)]*|.*)")
+DIGEST_SIZE = hashlib.sha256().digest_size
+KEEP_SECONDS = 90 * 24 * 3600
+
+
+def cache_folder() -> Path:
+    if folder := os.environ.get("HANXIN_CACHE"):
+        return Path(folder).absolute()
+    import platformdirs
+
+    return platformdirs.user_cache_path("hanxin", appauthor=False)
+
+
+def checks_bounds() -> bool:
+    return os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
+
+
+def processor() -> tuple[str, str]:
+    """The processor to compile for and its features. `NUMBA_CPU_NAME=generic` asks for none."""
+    import llvmlite.binding as llvm
+
+    if name := os.environ.get("NUMBA_CPU_NAME"):
+        return name, os.environ.get("NUMBA_CPU_FEATURES", "")
+    try:
+        return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM cannot list them on some ARM systems.
+        return llvm.get_host_cpu_name(), ""
+
+
+def target_machine() -> Any:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    name, features = processor()
+    relocation = "static" if target.name.startswith("x86") else "default"
+    return target.create_target_machine(name, features, opt=3, reloc=relocation, jit=True)
+
+
+def sources(module: str) -> dict[str, str]:
+    """The text of a module, of the compiler, and of all of ours that they import."""
+    found: dict[str, str] = {}
+    waiting = [module, "movegen.jit.compiler"]
+    while waiting:
+        name = waiting.pop()
+        path = ROOT.joinpath(*name.split(".")).with_suffix(".py")
+        if name not in found and path.is_file():
+            found[name] = path.read_text(encoding="utf-8")
+            for origin, names in OWN_IMPORT.findall(found[name]):
+                waiting.append(origin)
+                if ROOT.joinpath(*origin.split(".")).is_dir():
+                    waiting += [f"{origin}.{part}" for part in re.findall(r"\w+", names)]
+    return found
+
+
+def code_path(name: str, module: str) -> Path:
+    """Where a unit's code belongs. The name changes with anything that could change the code."""
+    import llvmlite
+    import llvmlite.binding as llvm
+
+    numba = importlib.util.find_spec("numba")  # Importing it just for its version takes a second.
+    numba_version = Path(str(numba and numba.origin)).with_name("_version.py").read_bytes()
+    tools = (numba_version, llvmlite.__version__, llvm.get_process_triple())
+    key = (sorted(sources(module).items()), tools, processor(), checks_bounds())
+    return cache_folder() / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}.code"
+
+
+def seal(path: Path, code: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + code).digest() + code
+
+
+def unseal(path: Path, data: bytes) -> bytes | None:
+    code = data[DIGEST_SIZE:]
+    return code if code and seal(path, code) == data else None
+
+
+def read_code(path: Path) -> bytes | None:
+    try:
+        return unseal(path, path.read_bytes())
+    except OSError:
+        return None
+
+
+def write_code(path: Path, code: bytes) -> None:
+    with contextlib.suppress(OSError):
+        partial = path.with_suffix(f".{os.getpid()}")
+        partial.write_bytes(seal(path, code))
+        partial.replace(path)
+        for old in path.parent.glob(f"*-{'[0-9a-f]' * 24}.*"):
+            if time.time() - max(old.stat().st_atime, old.stat().st_mtime) > KEEP_SECONDS:
+                old.unlink()
+
+
+@contextlib.contextmanager
+def compiler_lock(path: Path) -> Iterator[None]:
+    """Wait for any process that is compiling the same code. The lock dies with its holder."""
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lock_file(stack.enter_context(path.with_suffix(".lock").open("ab")).fileno())
+        yield
+
+
+def lock_file(descriptor: int) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        for _ in range(30):  # Each try waits ten seconds.
+            with contextlib.suppress(OSError):
+                msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+                break
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX)

@@ -1,0 +1,149 @@
+"""What kernels are written with: records, arrays, tables and a few primitives.
+
+In a kernel every integer is a signed 64-bit one, whatever width it is stored in, and every float
+has 32 bits. An index is never negative and is not checked. A kernel allocates nothing, raises
+nothing and does no I/O; its annotations give the compiler its scalar and return types.
+"""
+
+import contextlib
+import ctypes
+import inspect
+import mmap
+from collections.abc import Callable
+from typing import Any, Protocol, TypeVar
+
+int8, int16, int32, int64 = ctypes.c_int8, ctypes.c_int16, ctypes.c_int32, ctypes.c_int64
+float32 = ctypes.c_float
+SCALARS: dict[Any, Any] = {int: int64, bool: ctypes.c_bool, float: float32}
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+R = TypeVar("R", bound="Record")
+
+KERNELS: list[Callable[..., Any]] = []
+INLINED: set[Callable[..., Any]] = set()
+
+
+def kernel(function: F) -> F:
+    """Let compiled code call this function. It stays a plain Python function too."""
+    KERNELS.append(function)
+    return function
+
+
+def inlined(function: F) -> F:
+    """A kernel that is copied into each caller, where its constant arguments fold away."""
+    INLINED.add(function)
+    return kernel(function)
+
+
+def layout_of(annotation: Any) -> Any:
+    return SCALARS.get(annotation, annotation)
+
+
+class Array(Protocol[T]):
+    """How the type checker sees a record's array."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int, value: T, /) -> None: ...
+
+
+class Record(ctypes.Structure):
+    """State that Python and machine code share. Kernels set on the class are its methods."""
+
+
+def record(cls: type[R]) -> type[R]:
+    """Lay a record out from its annotations: `side: int`, `board: Array[int] = array(int8, 90)`."""
+    cls._fields_ = [
+        (name, vars(cls).get(name, layout_of(annotation)))
+        for name, annotation in inspect.get_annotations(cls).items()
+    ]
+    return cls
+
+
+def array(element: Any, *shape: int) -> Any:
+    """A field that holds an array, indexed as `field[i][j]`."""
+    for length in reversed(shape):
+        element = element * length
+    return element
+
+
+def stored_as(scalar: Any) -> Any:
+    """A field narrower than 64 bits."""
+    return scalar
+
+
+def pointer(element: Any) -> Any:
+    """A field that refers to an array kept elsewhere."""
+    return ctypes.POINTER(element)
+
+
+def allocate(layout: Any) -> Any:
+    """A large zeroed record or array. It starts on a page, and costs nothing until touched."""
+    size = ctypes.sizeof(layout)
+    if hasattr(mmap, "MADV_HUGEPAGE"):
+        memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+        with contextlib.suppress(OSError):  # Not every system has huge pages.
+            memory.madvise(mmap.MADV_HUGEPAGE)
+        return layout.from_buffer(memory)
+    return layout.from_buffer(mmap.mmap(-1, size))
+
+
+def zero(value: Any) -> None:
+    """Clear a record or an array."""
+    ctypes.memset(ctypes.addressof(value), 0, ctypes.sizeof(value))
+
+
+class Table(dict[Any, int]):
+    """Constants indexed as `TABLE[i, j]` and defined by a rule.
+
+    The compiler works out every entry. The interpreter works out only those it is asked for, so a
+    table costs nothing at import.
+    """
+
+    def __init__(self, element: Any, shape: tuple[int, ...], rule: Callable[..., int]) -> None:
+        self.element, self.shape, self.rule = element, shape, rule
+
+    def __missing__(self, index: Any) -> int:
+        value = self[index] = int(self.rule(*index) if len(self.shape) > 1 else self.rule(index))
+        return value
+
+
+def table(element: Any, *shape: int) -> Callable[[Callable[..., int]], Table]:
+    """Turn a function of the indices into a table."""
+    return lambda rule: Table(element, shape, rule)
+
+
+def listed(element: Any, values: tuple[int, ...]) -> Table:
+    """A table with one index, given entry by entry."""
+    return Table(element, (len(values),), values.__getitem__)
+
+
+# Primitives. `primitives.py` gives each its machine instructions.
+
+
+def lowest_bit(bits: int) -> int:
+    """The index of the lowest set bit. There must be one."""
+    return (bits & -bits).bit_length() - 1
+
+
+def wrap16(value: int) -> int:
+    """Wrap to 16 bits, which lets a loop use narrow vector lanes."""
+    return int16(value).value
+
+
+def wrap32(value: int) -> int:
+    return int32(value).value
+
+
+def single(value: float) -> float:
+    """A number as a 32-bit float; literals have 64 bits, and would widen a loop."""
+    return float32(value).value
+
+
+def read_shared(values: Array[int], index: int) -> int:
+    """Read what another thread writes. A plain read would be hoisted out of the loop."""
+    return values[index]
+
+
+def prefetch(value: Any) -> None:
+    """Start fetching a record or an array into the processor's cache."""

@@ -1,0 +1,148 @@
+"""Units: the kernels that are compiled, cached and loaded together, and Python's way in to them."""
+
+import contextlib
+import ctypes
+import importlib
+import inspect
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, cast
+
+from movegen.errors import HanxinError
+from movegen.jit import cache
+from movegen.jit.language import SCALARS, F, layout_of
+
+# Loading takes as long as this many interpreted calls, so a short job never pays for it.
+CALLS_BEFORE_LOADING = 300
+UNITS: dict[str, "Unit"] = {}
+
+
+class CompileError(HanxinError):
+    """The compiler could not run, or failed."""
+
+
+class Entry:
+    """A kernel as Python calls it: in machine code, without the GIL, once its unit is loaded."""
+
+    def __init__(self, unit: "Unit", kernel: Callable[..., Any], first: type | None) -> None:
+        self.unit, self.kernel = unit, kernel
+        self.symbol = f"entry_{len(unit.entries)}_{kernel.__name__}"
+        *parameters, self.result = inspect.get_annotations(kernel).values()
+        self.parameters = [layout_of(kind) for kind in parameters]
+        self.parameters[0] = first or self.parameters[0]
+        self.call: Callable[..., Any] = self.interpret
+
+    def __call__(self, *args: Any) -> Any:
+        return self.call(*args)
+
+    def interpret(self, *args: Any) -> Any:
+        self.unit.interpreted_calls += 1
+        if self.unit.interpreted_calls == CALLS_BEFORE_LOADING:
+            self.unit.load_if_cached()
+        return self.kernel(*args)
+
+    def bind(self, address: int) -> None:
+        parameters: list[Any] = [
+            kind if kind in SCALARS.values() else ctypes.POINTER(kind) for kind in self.parameters
+        ]
+        self.call = ctypes.CFUNCTYPE(SCALARS.get(self.result), *parameters)(address)
+
+
+class Unit:
+    def __init__(self, name: str, module: str) -> None:
+        """`module` is the one to import to get this unit with all its entries."""
+        self.name, self.module = name, module
+        self.entries: list[Entry] = []
+        self.interpreted_calls = 0
+        self._engine: Any = None
+        self._loading = threading.Lock()
+        self._compiling = threading.Lock()
+        UNITS[name] = self
+
+    def entry(self, kernel: F, first: type | None = None) -> F:
+        """Offer a kernel to Python. `first` picks the record type of its first argument."""
+        self.entries.append(Entry(self, kernel, first))
+        return cast(F, self.entries[-1])
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._engine is not None
+
+    @property
+    def path(self) -> Path:
+        return cache.code_path(self.name, self.module)
+
+    def load_if_cached(self) -> bool:
+        with self._loading:
+            if not self.is_loaded and (code := cache.read_code(self.path)):
+                self._link(code)
+        return self.is_loaded
+
+    def load(self) -> None:
+        """Load the machine code, waiting for the compiler if need be."""
+        with self._compiling:
+            if not self.load_if_cached():
+                code = compile_in_child(self)
+                with self._loading:
+                    if not self.is_loaded:
+                        self._link(code)
+
+    def _link(self, code: bytes) -> None:
+        import llvmlite.binding as llvm
+
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), cache.target_machine())
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        engine.finalize_object()
+        for entry in self.entries:
+            entry.bind(engine.get_function_address(entry.symbol))
+        engine.detach()  # Never freed: threads may still be running in it as Python exits.
+        self._engine = engine
+
+
+def compile_in_child(unit: Unit) -> bytes:
+    """Compile in a detached process: it finishes even if this one is closed, and keeps numba's
+    memory and its hold on the GIL out of the engine."""
+    import subprocess
+
+    program = (
+        "import sys; sys.path.insert(0, sys.argv[1]);"
+        "from movegen.jit.units import serve; serve(*sys.argv[2:])"
+    )
+    try:
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-c", program, cache.ROOT, unit.module, unit.name],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except OSError as error:
+        raise CompileError(f"cannot start the compiler: {error}") from None
+    output, complaint = child.communicate()
+    if code := cache.unseal(unit.path, output):
+        return code
+    lines = complaint.decode(errors="replace").strip().splitlines()
+    cause = lines[-1] if lines else f"the compiler ended with status {child.returncode}"
+    failure = CompileError(f"cannot compile {unit.name}: {cause}")
+    failure.add_note("\n".join(lines))
+    raise failure
+
+
+def serve(module: str, name: str) -> None:
+    """The child's side: fill the cache, and send the code too in case the cache is read-only."""
+    importlib.import_module(module)
+    path = UNITS[name].path
+    with cache.compiler_lock(path):
+        code = cache.read_code(path)
+        if code is None:
+            from movegen.jit.compiler import compile_unit
+
+            with contextlib.redirect_stdout(sys.stderr):
+                code = compile_unit(UNITS[name])
+            cache.write_code(path, code)
+    with contextlib.suppress(OSError):
+        sys.stdout.buffer.write(cache.seal(path, code))
+        sys.stdout.flush()

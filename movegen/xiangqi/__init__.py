@@ -1,0 +1,1 @@
+"""Xiangqi's own tuned move generator and referee."""

@@ -1,0 +1,29 @@
+"""Xiangqi as a `Board`, and the machine code that `Game` calls."""
+
+from movegen.entries import RuleCode
+from movegen.xiangqi import attacks, candidates, legality, making, position, referee
+
+
+class XiangqiBoard(position.Position):
+    key = position.key
+    key_after = making.key_after
+    in_check = attacks.in_check
+    quiet_plies = position.quiet_plies
+    add_captures = candidates.add_captures
+    add_quiet_moves = candidates.add_quiet_moves
+    list_legal = legality.list_legal
+    is_candidate = candidates.is_candidate
+    is_legal = legality.is_legal
+    is_capture = position.is_capture
+    gives_check = attacks.gives_check
+    placement = position.placement
+    make = making.make
+    unmake = making.unmake
+    make_pass = making.make_pass
+    unmake_pass = making.unmake_pass
+    ruling = referee.ruling
+    ruling_without_moves = referee.ruling_without_moves
+    depends_on_path = referee.depends_on_path
+
+
+CODE = RuleCode("xiangqi-rules", __name__, XiangqiBoard)

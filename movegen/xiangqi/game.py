@@ -1,0 +1,51 @@
+"""Xiangqi as a `Game`."""
+
+from typing import Any
+
+from movegen.game import RULE_SETS, Game
+from movegen.moves import move_between, origin_of, target_of
+from movegen.outcome import Outcome
+from movegen.xiangqi.board import CODE
+from movegen.xiangqi.explanations import explain_ruling, why_illegal
+from movegen.xiangqi.fen import START_FEN, fen_of, read_fen
+from movegen.xiangqi.geometry import FILES, POINTS, RANKS, point_name
+from movegen.xiangqi.pieces import LETTERS
+
+POINT_NAMES = [point_name(point) for point in range(POINTS)]
+POINT_NUMBERS = {name: point for point, name in enumerate(POINT_NAMES)}
+
+
+class Xiangqi(Game):
+    variant = "xiangqi"
+    files, ranks = FILES, RANKS
+    code = CODE
+    usual_move_limit = 60
+
+    def _set_up(self, fen: str | None) -> tuple[Any, int]:
+        board, move_number = read_fen(START_FEN if fen is None else fen)
+        board.rules = RULE_SETS.index(self.rules)
+        return board, move_number
+
+    def fen(self) -> str:
+        return fen_of(self.board, self.move_number)
+
+    def pieces(self) -> dict[str, str]:
+        board = zip(POINT_NAMES, bytes(self.board.board), strict=False)
+        return {name: LETTERS[piece] for name, piece in board if piece}
+
+    def piece_at(self, point: str) -> str | None:
+        piece = self.board.board[POINT_NUMBERS[point]] if point in POINT_NUMBERS else 0
+        return LETTERS[piece] if piece else None
+
+    def encode(self, text: str) -> int | None:
+        origin, target = POINT_NUMBERS.get(text[:2]), POINT_NUMBERS.get(text[2:])
+        return None if origin is None or target is None else move_between(origin, target)
+
+    def decode(self, move: int) -> str:
+        return POINT_NAMES[origin_of(move)] + POINT_NAMES[target_of(move)]
+
+    def _why_illegal(self, text: str) -> str:
+        return why_illegal(self.board, self.encode(text) or 0)
+
+    def _explain_ruling(self, ruling: int) -> Outcome:
+        return explain_ruling(self.board, ruling)

@@ -1,0 +1,197 @@
+"""The board, and where each piece may go on it, as tables."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from movegen.jit.language import int8, int16, int64, listed, table
+from movegen.outcome import RED
+from movegen.xiangqi.pieces import (
+    ADVISOR,
+    ELEPHANT,
+    GENERAL,
+    HORSE,
+    KINDS,
+    PIECES,
+    SOLDIER,
+    kind_of,
+    piece_of,
+    side_of,
+)
+
+FILES, RANKS = 9, 10
+POINTS = FILES * RANKS
+NOWHERE = POINTS  # Off the board. A wall stands there, and captured pieces go there.
+OPEN = POINTS + 1  # Always empty: the leg of a step that cannot be blocked.
+
+NORTH, SOUTH, EAST, WEST = range(4)
+NO_DIRECTION = 4
+ORTHOGONAL = ((0, 1), (0, -1), (1, 0), (-1, 0))
+DIAGONAL = ((1, 1), (-1, 1), (1, -1), (-1, -1))
+STEP = listed(int8, (FILES, -FILES, 1, -1))
+
+
+def point_at(file: int, rank: int) -> int:
+    return rank * FILES + file if 0 <= file < FILES and 0 <= rank < RANKS else NOWHERE
+
+
+def shifted(point: int, files: int, ranks: int) -> int:
+    return point_at(point % FILES + files, point // FILES + ranks)
+
+
+def point_name(point: int) -> str:
+    return f"{'abcdefghi'[point % FILES]}{point // FILES}"
+
+
+def own_rank(side: int, point: int) -> int:
+    """The rank as counted from that side's back rank."""
+    return point // FILES if side == RED else RANKS - 1 - point // FILES
+
+
+def in_palace(side: int, point: int) -> bool:
+    return 3 <= point % FILES <= 5 and own_rank(side, point) <= 2
+
+
+@table(int8, 2, POINTS)
+def ACROSS_RIVER(side: int, point: int) -> bool:
+    return own_rank(side, point) >= RANKS // 2
+
+
+def can_stand(piece: int, point: int) -> bool:
+    """Whether any game can bring the piece to the point."""
+    side, kind = side_of(piece), kind_of(piece)
+    file, rank = point % FILES, own_rank(side, point)
+    if kind == GENERAL:
+        return in_palace(side, point)
+    if kind == ADVISOR:
+        return in_palace(side, point) and (file + rank) % 2 == 1
+    if kind == ELEPHANT:
+        return rank in (0, 2, 4) and (file + rank) % 4 == 2
+    if kind == SOLDIER:
+        return rank >= 5 or (rank >= 3 and file % 2 == 0)
+    return kind in KINDS
+
+
+def free_leaps(piece: int, point: int) -> Iterator[tuple[int, int]]:
+    """Yield (leg, target), palace and river aside. The leg is the elephant's eye too."""
+    side, kind = side_of(piece), kind_of(piece)
+    if kind in (GENERAL, ADVISOR):
+        for step in ORTHOGONAL if kind == GENERAL else DIAGONAL:
+            yield OPEN, shifted(point, *step)
+    elif kind == ELEPHANT:
+        for files, ranks in DIAGONAL:
+            yield shifted(point, files, ranks), shifted(point, 2 * files, 2 * ranks)
+    elif kind == HORSE:
+        for files, ranks in ORTHOGONAL:
+            for turn in (-1, 1):
+                target = shifted(point, 2 * files + turn * ranks, 2 * ranks + turn * files)
+                yield shifted(point, files, ranks), target
+    elif kind == SOLDIER:
+        yield OPEN, shifted(point, 0, 1 if side == RED else -1)
+        if ACROSS_RIVER[side, point]:
+            yield from ((OPEN, shifted(point, turn, 0)) for turn in (-1, 1))
+
+
+@cache
+def leaps(piece: int, point: int) -> list[tuple[int, int]]:
+    """The moves of every piece but the chariot and cannon, as (leg, target)."""
+    if point == NOWHERE or not can_stand(piece, point):
+        return []
+    found = free_leaps(piece, point)
+    return [(leg, to) for leg, to in found if to != NOWHERE and can_stand(piece, to)]
+
+
+MOST_LEAPS = listed(int8, (0, 3, 4, 4, 8, 0, 0, 4))
+
+
+@table(int8, PIECES, POINTS + 1, 8)
+def LEAP_TARGET(piece: int, point: int, index: int) -> int:
+    return leaps(piece, point)[index][1] if index < len(leaps(piece, point)) else NOWHERE
+
+
+@table(int8, PIECES, POINTS + 1, 8)
+def LEAP_LEG(piece: int, point: int, index: int) -> int:
+    return leaps(piece, point)[index][0] if index < len(leaps(piece, point)) else NOWHERE
+
+
+@table(int8, POINTS, POINTS + 1)
+def HORSE_LEG(target: int, horse: int) -> int:
+    """What must be empty for a horse to reach the target; NOWHERE if it is no horse's move."""
+    return next((leg for leg, to in leaps(HORSE, horse) if to == target), NOWHERE)
+
+
+@table(int8, 2, POINTS, 3)
+def SOLDIER_ORIGIN(side: int, target: int, index: int) -> int:
+    """The points from which a soldier attacks the target."""
+    point = shifted(target, *((0, -1 if side == RED else 1), (-1, 0), (1, 0))[index])
+    return point if (OPEN, target) in leaps(piece_of(side, SOLDIER), point) else NOWHERE
+
+
+@table(int8, POINTS, 4, 16)
+def RAY(point: int, direction: int, gap: int) -> int:
+    """The point that lies in a direction with `gap` points in between."""
+    files, ranks = ORTHOGONAL[direction]
+    return shifted(point, files * (gap + 1), ranks * (gap + 1))
+
+
+@table(int8, POINTS, POINTS)
+def DIRECTION(origin: int, target: int) -> int:
+    if origin % FILES == target % FILES and origin != target:
+        return NORTH if target > origin else SOUTH
+    if origin // FILES == target // FILES and origin != target:
+        return EAST if target > origin else WEST
+    return NO_DIRECTION
+
+
+@table(int8, POINTS, POINTS)
+def MAY_SHIELD(general: int, point: int) -> bool:
+    """Whether filling or emptying the point could matter to a general: a line of its, or a leg."""
+    files, ranks = abs(general % FILES - point % FILES), abs(general // FILES - point // FILES)
+    return files == 0 or ranks == 0 or files == ranks == 1
+
+
+# A line is a file or a rank, kept as a word with a bit for each occupied point. The low half reads
+# north or east and the high half south or west, so looking any way is one shift. Three bits stand
+# for the wall past each end, so that there is always a first, second and third piece to find.
+LINES = FILES + RANKS
+HALF = 32
+
+
+def line_length(line: int) -> int:
+    return RANKS if line < FILES else FILES
+
+
+def empty_line(line: int) -> int:
+    walls = 0b111 << line_length(line)
+    return walls | walls << HALF
+
+
+@table(int8, 4, POINTS)
+def LINE(direction: int, point: int) -> int:
+    return point % FILES if direction in (NORTH, SOUTH) else FILES + point // FILES
+
+
+@table(int8, 4, POINTS)
+def LINE_SHIFT(direction: int, point: int) -> int:
+    """The shift that brings the next point in that direction down to bit 0."""
+    place = point // FILES if direction in (NORTH, SOUTH) else point % FILES
+    if direction in (NORTH, EAST):
+        return place + 1
+    return HALF + line_length(LINE[direction, point]) - place
+
+
+@table(int64, 2, POINTS)
+def LINE_BITS(axis: int, point: int) -> int:
+    """A point's two bits in its file (axis 0) or its rank (axis 1)."""
+    return sum(1 << LINE_SHIFT[direction, point] - 1 for direction in (2 * axis, 2 * axis + 1))
+
+
+@cache
+def placements() -> dict[tuple[int, int], int]:
+    pairs = ((piece, point) for piece in range(PIECES) for point in range(POINTS))
+    return {pair: n for n, pair in enumerate((pair for pair in pairs if can_stand(*pair)), 1)}
+
+
+@table(int16, PIECES, POINTS)
+def PLACEMENT(piece: int, point: int) -> int:
+    """Numbers the 692 ways that a piece can stand on a point, from 1."""
+    return placements().get((piece, point), 0)

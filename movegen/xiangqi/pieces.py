@@ -1,0 +1,40 @@
+"""The pieces. A piece is a side and a kind; a slot tells like pieces apart."""
+
+from movegen.jit.language import int8, kernel, listed
+
+SOLDIER, ADVISOR, ELEPHANT, HORSE, CANNON, CHARIOT, GENERAL = KINDS = range(1, 8)
+KIND_NAMES = ("", "soldier", "advisor", "elephant", "horse", "cannon", "chariot", "general")
+LETTERS = " PABNCRK pabncrk"
+
+EMPTY = 0
+WALL = 16  # What stands off the board: neither empty nor on either side.
+PIECES = 16
+
+ARMY = listed(int8, (0, 5, 2, 2, 2, 2, 2, 1))
+FIRST_SLOT = listed(int8, (0, 0, 5, 7, 9, 11, 13, 15))
+SLOTS_A_SIDE = 16
+
+
+@kernel
+def piece_of(side: int, kind: int) -> int:
+    return side << 3 | kind
+
+
+@kernel
+def side_of(piece: int) -> int:
+    return piece >> 3
+
+
+@kernel
+def kind_of(piece: int) -> int:
+    return piece & 7
+
+
+@kernel
+def belongs_to(side: int, piece: int) -> bool:
+    return (piece > side << 3) & (piece < (side << 3) + 8)
+
+
+@kernel
+def first_slot(side: int, kind: int) -> int:
+    return side * SLOTS_A_SIDE + FIRST_SLOT[kind]

@@ -1,0 +1,60 @@
+"""Counting a game's move tree, move by move, on any number of threads."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from movegen.errors import HanxinError
+from movegen.game import Game
+from movegen.games import new_game
+from perft.tree import MAX_DEPTH, PerftCode, Tally
+
+INTERPRETED_DEPTH = 2  # No deeper than this, a count is over before the compiler would be.
+POLL_SECONDS = 0.01
+
+
+def code_for(game: Game) -> PerftCode:
+    from perft.xiangqi import CODE
+
+    return CODE
+
+
+def divide(
+    game: Game, depth: int, threads: int = 1, stop: threading.Event | None = None
+) -> dict[str, int]:
+    """The number of move sequences of that length that begin with each legal move.
+
+    Repetition and the move limit are ignored. Once `stop` is set the counts mean nothing.
+    """
+    if not 1 <= depth <= MAX_DEPTH:
+        raise HanxinError(f"the perft depth must be from 1 to {MAX_DEPTH}")
+    game = new_game(game.fen(), game.variant) if game.rules != "wxf" else game
+    moves = sorted(game.legal_moves())
+    if depth == 1:
+        return dict.fromkeys(moves, 1)
+    code = code_for(game)
+    if depth > INTERPRETED_DEPTH:
+        code.load()
+    counts = dict.fromkeys(moves, 0)
+    waiting = iter(moves)
+
+    def work(tally: Tally) -> None:
+        board = game.copy().board
+        for move in waiting:
+            counts[move] = code.count_after(board, tally, game.encode(move) or 0, depth - 1)
+
+    tallies = [Tally() for _ in range(min(threads, len(moves)))]
+    with ThreadPoolExecutor(threads) as pool:
+        jobs = [pool.submit(work, tally) for tally in tallies]
+        try:
+            while wait(jobs, POLL_SECONDS).not_done and not (stop and stop.is_set()):
+                pass
+        finally:  # Ctrl-C comes through here too.
+            for tally in tallies:
+                tally.stop[0] = True
+    for job in jobs:
+        job.result()
+    return counts
+
+
+def perft(game: Game, depth: int, threads: int = 1) -> int:
+    return 1 if depth == 0 else sum(divide(game, depth, threads).values())
