@@ -99,6 +99,11 @@ class Game(ABC):
     def move_number(self) -> int:
         return (self._plies_before + len(self.moves)) // 2 + 1
 
+    def column(self, file: int) -> str:
+        """The FEN letters on a file from rank 0 up, with a space for an empty point."""
+        letter = chr(ord("a") + file)
+        return "".join(self.piece_at(f"{letter}{rank}") or " " for rank in range(self.ranks))
+
     def warm_up(self) -> None:
         """Wait for machine code. Without it the rules are interpreted: right, but slow."""
         self.code.load()

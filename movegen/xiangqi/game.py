@@ -5,6 +5,7 @@ from typing import Any
 from movegen.game import RULE_SETS, Game
 from movegen.moves import move_between, origin_of, target_of
 from movegen.outcome import Outcome
+from movegen.xiangqi.attacks import can_reach
 from movegen.xiangqi.board import CODE
 from movegen.xiangqi.explanations import explain_ruling, why_illegal
 from movegen.xiangqi.fen import START_FEN, fen_of, read_fen
@@ -13,6 +14,7 @@ from movegen.xiangqi.pieces import LETTERS
 
 POINT_NAMES = [point_name(point) for point in range(POINTS)]
 POINT_NUMBERS = {name: point for point, name in enumerate(POINT_NAMES)}
+LETTER_BYTES = LETTERS.encode().ljust(256)
 
 
 class Xiangqi(Game):
@@ -36,6 +38,16 @@ class Xiangqi(Game):
     def piece_at(self, point: str) -> str | None:
         piece = self.board.board[POINT_NUMBERS[point]] if point in POINT_NUMBERS else 0
         return LETTERS[piece] if piece else None
+
+    def column(self, file: int) -> str:
+        return bytes(self.board.board)[file:POINTS:FILES].translate(LETTER_BYTES).decode()
+
+    def attacked_from(self, point: str) -> list[str]:
+        """The points of the enemy pieces that the piece on a point attacks, pinned or not."""
+        origin = POINT_NUMBERS[point]
+        return [
+            name for name in self.pieces() if can_reach(self.board, origin, POINT_NUMBERS[name])
+        ]
 
     def encode(self, text: str) -> int | None:
         origin, target = POINT_NUMBERS.get(text[:2]), POINT_NUMBERS.get(text[2:])
