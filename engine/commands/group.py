@@ -10,6 +10,7 @@ from movegen.errors import HanxinError
 
 # Each names a module of this package that defines a command called `command`.
 COMMANDS = (
+    "convert",
     "judge",
     "perft",
     "warmup",

@@ -3,18 +3,11 @@
 from movegen.errors import IllegalMoveError, quoted
 from movegen.game import Game
 from movegen.outcome import RED, SIDE_NAMES
+from movegen.xiangqi.pieces import KIND_NAMES, LETTERS
 
 FILES = "abcdefghi"
 RANKS = 10
-PIECE_NAMES = {
-    "K": "general",
-    "A": "advisor",
-    "B": "elephant",
-    "N": "horse",
-    "R": "chariot",
-    "C": "cannon",
-    "P": "soldier",
-}
+PIECE_NAMES = {letter: KIND_NAMES[kind] for kind, letter in enumerate(LETTERS[:8]) if kind}
 # WXF and algebraic notation have E and H where FEN has B and N.
 TO_FEN_LETTER = str.maketrans("EH", "BN")
 FROM_FEN_LETTER = str.maketrans("BN", "EH")
@@ -30,17 +23,12 @@ def kind_at(game: Game, point: str) -> str:
     return (game.piece_at(point) or "").upper()
 
 
-def column(game: Game, file: int) -> str:
-    """The pieces on a file from rank 0, with "." for an empty point."""
-    return "".join(game.piece_at(f"{FILES[file]}{rank}") or "." for rank in range(RANKS))
-
-
 def points_of(game: Game, piece: str) -> list[str]:
     """Where the pieces with this FEN letter stand, from file a and rank 0."""
     return [
         f"{letter}{rank}"
         for file, letter in enumerate(FILES)
-        for rank, found in enumerate(column(game, file))
+        for rank, found in enumerate(game.column(file))
         if found == piece
     ]
 

@@ -4,12 +4,13 @@ import re
 from functools import lru_cache
 
 from engine.notation.algebraic import check_mark
-from engine.notation.board import FILES, RANKS, has_no, kind_at, piece_of
+from engine.notation.board import has_no, kind_at, piece_of
 from engine.notation.cells import CELL_AT, POINT_AT
 from engine.notation.dialect import Dialect
 from movegen.errors import IllegalMoveError, quoted
 from movegen.game import Game
 from movegen.games import new_game
+from movegen.xiangqi.game import Xiangqi
 
 NAMES = {"K": "GE", "A": "AD", "B": "MR", "N": "KN", "R": "RO", "C": "CN", "P": "FS"}
 # R0 and KT are slips in the description itself.
@@ -45,6 +46,7 @@ def names_the_mover(game: Game, text: str, move: str) -> bool:
 
 
 def write(game: Game, move: str, cells: str) -> str:
+    assert isinstance(game, Xiangqi)
     origin, target = move[:2], move[2:]
     from_cell, to_cell = CELL_AT[cells][origin], CELL_AT[cells][target]
     arrival = f"*{to_cell}-{_name_at(game, target)}" if game.piece_at(target) else f"/{to_cell}"
@@ -52,7 +54,7 @@ def write(game: Game, move: str, cells: str) -> str:
     text += check_mark(game, move, "+CH", "++CM", "++ST")
     game.push(move)
     try:
-        attacked = sorted(_name_at(game, point) for point in _attacked_from(game, target))
+        attacked = sorted(_name_at(game, point) for point in game.attacked_from(target))
     finally:
         game.pop()
     return text + "".join(f" ..{name}" for name in attacked if name != "GE")
@@ -76,33 +78,3 @@ def _starting_names(fen: str) -> dict[str, str]:
         for number, point in enumerate(points, 1):
             names[point] = NAMES[piece.upper()] + ("" if piece in "Kk" else str(number))
     return names
-
-
-def _attacked_from(game: Game, point: str) -> list[str]:
-    """The enemy pieces that the piece on a point could take, pinned or not."""
-    pieces = game.pieces()
-    is_red, kind = pieces[point].isupper(), pieces[point].upper()
-    file, rank = FILES.index(point[0]), int(point[1])
-
-    def at(files: int, ranks: int) -> str:
-        return f"{chr(ord(point[0]) + files)}{rank + ranks}"
-
-    def can_take(files: int, ranks: int) -> bool:
-        shape, distance = sorted((abs(files), abs(ranks))), abs(files + ranks)
-        home_rank = rank + ranks if is_red else RANKS - 1 - rank - ranks
-        if kind in "RC" and shape[0] == 0:
-            path = [at(files // distance * n, ranks // distance * n) for n in range(1, distance)]
-            return sum(between in pieces for between in path) == (kind == "C")
-        if (kind, shape) == ("N", [1, 2]) or (kind, shape, home_rank < 5) == ("B", [2, 2], True):
-            return at(int(files / 2), int(ranks / 2)) not in pieces
-        if (kind, shape) in (("K", [0, 1]), ("A", [1, 1])):
-            return home_rank < 3 and 3 <= file + files <= 5
-        forward = ranks == (1 if is_red else -1)
-        return (kind, shape) == ("P", [0, 1]) and (forward or (ranks == 0 and home_rank >= 5))
-
-    return [
-        other
-        for other, piece in pieces.items()
-        if piece.isupper() != is_red
-        and can_take(FILES.index(other[0]) - file, int(other[1]) - rank)
-    ]

@@ -66,7 +66,7 @@ def read_move(game: Game, text: str, notation: str | None = None) -> str:
     bare = _MARKS.sub("", "".join(fold(text[:_LONGEST_MOVE]).split()))
     family = family_of(bare) if len(text) <= _LONGEST_MOVE else None
     if family is None:
-        raise IllegalMoveError(f"{quoted(text)} is not a move in any notation that Hanxin reads")
+        raise _not_a_move(text)
     errors = []
     found: set[str] = set()
     for dialect in _dialects(bare, family, notation):
@@ -128,9 +128,10 @@ def family_of(text: str) -> str | None:
 
 
 def candidates(game: Game, text: str, dialect: Dialect) -> list[str]:
-    """The moves, legal or not, that fit a text for which `family_of` has an answer."""
+    """The moves, legal or not, that fit a folded text without marks."""
     family = family_of(text)
-    assert family
+    if family is None:
+        raise _not_a_move(text)
     if game.variant != "xiangqi":
         if not coordinates.PATTERN.fullmatch(text):
             raise IllegalMoveError(f"{quoted(text)} is not coordinates, which {game.variant} needs")
@@ -152,6 +153,10 @@ def legal_readings(game: Game, text: str, dialect: Dialect) -> list[str]:
             is_plain = text == moves[0]
             raise error if is_plain else IllegalMoveError(f"{quoted(text)}: {error}") from None
     return legal
+
+
+def _not_a_move(text: str) -> IllegalMoveError:
+    return IllegalMoveError(f"{quoted(text)} is not a move in any notation that Hanxin reads")
 
 
 def _dialects(text: str, family: str, notation: str | None) -> list[Dialect]:

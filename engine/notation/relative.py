@@ -6,7 +6,7 @@ Each side counts files 1-9 from its own right, and "forward" is towards the enem
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.notation.board import FILES, PIECE_NAMES, RANKS, column, has_no, kind_at, piece_of
+from engine.notation.board import FILES, PIECE_NAMES, RANKS, has_no, kind_at, piece_of
 from movegen.errors import IllegalMoveError, quoted
 from movegen.game import Game
 from movegen.outcome import RED
@@ -69,7 +69,7 @@ def describe(game: Game, move: str) -> tuple[Phrase, Stack]:
     phrase = Phrase(kind, _file_number(file, side), 0, (advance > 0) - (advance < 0), number)
 
     piece = piece_of(side, kind)
-    ranks = _ranks_from_front(column(game, file), piece)
+    ranks = _ranks_from_front(game.column(file), piece)
     # Of two advisors or elephants on a file, only one can go each way.
     if len(ranks) == 1 or kind in "AB":
         return phrase, Stack(1, 1, 0)
@@ -82,7 +82,7 @@ def describe(game: Game, move: str) -> tuple[Phrase, Stack]:
 def _origins(game: Game, piece: str, phrase: Phrase) -> list[tuple[int, int]]:
     if phrase.file:
         file = _file_index(phrase.file, game.side)
-        stack = [(file, rank) for rank in _ranks_from_front(column(game, file), piece)]
+        stack = [(file, rank) for rank in _ranks_from_front(game.column(file), piece)]
         return _in_place(stack, phrase.place) if phrase.place else stack
     stacks = _stacks(game, piece)
     if phrase.place > 0:
@@ -104,7 +104,7 @@ def _stacks(game: Game, piece: str) -> list[list[tuple[int, int]]]:
     stacks = []
     for number in range(1, len(FILES) + 1):
         file = _file_index(number, game.side)
-        pieces = column(game, file)
+        pieces = game.column(file)
         if pieces.count(piece) > 1:
             stacks.append([(file, rank) for rank in _ranks_from_front(pieces, piece)])
     return stacks

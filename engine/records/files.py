@@ -6,24 +6,43 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from engine.notation.moves import check_notation
+from engine.notation.moves import NOTATIONS, check_notation
 from engine.records.errors import RecordError
+from engine.records.readers.detect import drafts_in
+from engine.records.readers.replay import replay
 from engine.records.record import GameRecord
 from engine.records.replace import replace_when_whole
-from engine.records.writers import pgn
+from engine.records.writers import chesmayne, dhtmlxq, jsonl, pgn, wxf
 from movegen.errors import HanxinError, quoted
+from movegen.games import new_game
+
+BULK_GAMES = 100
+"""A file with so many games is worth waiting for the rules' machine code."""
 
 _WRITERS: dict[str, Callable[..., str]] = {
     "pgn": pgn.write,
+    "wxf": wxf.write,
+    "chesmayne": chesmayne.write,
+    "dhtmlxq": dhtmlxq.write,
+    "jsonl": jsonl.write,
 }
 FORMATS = tuple(_WRITERS)
+_FORMATS_FOR_ANY_GAME = ("pgn", "jsonl")
+_NOTATIONS_OF = {
+    "pgn": NOTATIONS,
+    "wxf": ("wxf",),
+    "chesmayne": tuple(name for name in NOTATIONS if name.startswith("chesmayne")),
+    "dhtmlxq": (),
+    "jsonl": ("ucci",),
+}
 
 
 def read_games(path: str | os.PathLike[str]) -> Iterator[GameRecord | RecordError]:
     """Stream a file's games, whatever its format and encoding.
 
     A game that cannot be read is yielded as a RecordError, not raised, and the rest follow. So is
-    a file that holds no game. A file that cannot be opened raises OSError.
+    a file that holds no game, and, just after its game, a bad move that cut a variation short.
+    A file that cannot be opened raises OSError.
     """
     with Path(path).open("rb") as stream:
         yield from read_stream(stream, os.fspath(path))
@@ -37,17 +56,52 @@ def read_text(text: str | bytes, source: str = "") -> Iterator[GameRecord | Reco
 
 def read_stream(stream: BinaryIO, source: str = "") -> Iterator[GameRecord | RecordError]:
     """`read_games` for an open file or a pipe. `source` names it in messages."""
-    yield RecordError("no reader knows this format", source)
+    number = 0
+    try:
+        for number, draft in enumerate(drafts_in(stream), 1):
+            if number == BULK_GAMES:
+                new_game().warm_up()
+            try:
+                if draft.error:
+                    raise HanxinError(draft.error)
+                replay(draft)
+            except HanxinError as error:
+                yield RecordError(str(error), source, number)
+                continue
+            yield draft.record
+            for fault in draft.faults:
+                yield RecordError(fault, source, number)
+    except HanxinError as error:
+        yield RecordError(str(error), source, number + 1)
+    else:
+        if not number:
+            yield RecordError("no game was found in any format that Hanxin reads", source)
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    """The format that a file's suffix asks for, or else PGN."""
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    return suffix if suffix in FORMATS else "pgn"
+
+
+def check_format(format: str, notation: str | None = None) -> None:
+    """Raise HanxinError unless games can be written in this format and notation."""
+    if format not in FORMATS:
+        choices = ", ".join(FORMATS)
+        raise HanxinError(f"there is no format {quoted(str(format))}; choose from {choices}")
+    if notation is not None:
+        check_notation(notation)
+        if notation not in _NOTATIONS_OF[format]:
+            raise HanxinError(f"{format} cannot hold {notation} notation; pgn can")
 
 
 def format_game(record: GameRecord, format: str = "pgn", notation: str | None = None) -> str:
     """One game as text. The texts of several games, joined, make a file."""
-    if format not in FORMATS:
-        choices = ", ".join(FORMATS)
-        raise HanxinError(f"there is no format {quoted(str(format))}; choose from {choices}")
-    if notation is None:
+    check_format(format, notation)
+    if record.variant != "xiangqi" and format not in _FORMATS_FOR_ANY_GAME:
+        raise HanxinError(f"{format} cannot hold a game of {record.variant}; pgn and jsonl can")
+    if notation is None or len(_NOTATIONS_OF[format]) == 1:
         return _WRITERS[format](record)
-    check_notation(notation)
     return _WRITERS[format](record, notation)
 
 

@@ -1,5 +1,6 @@
 """Tags have PGN's names whatever file they came from."""
 
+import re
 from collections.abc import Mapping
 
 NOTATION_TAGS = {
@@ -19,7 +20,77 @@ NOTATION_TAGS = {
 # These say how to read a file, so a writer makes its own.
 _FILE_TAGS = frozenset({"game", "fen", "setup", "variant", "format"})
 
+DHTMLXQ_FIELDS = {
+    "Site": "place",
+    "Opening": "open",
+    "RedElo": "redrating",
+    "BlackElo": "blackrating",
+    "TimeControl": "timerule",
+    "Annotator": "remark",
+}
+"""DhtmlXQ's field for a tag, where it is not just the tag's name in lower case."""
+
+_NAMES = (
+    "Game Title Event Site Date Round Table Group Red Black RedTeam BlackTeam RedElo BlackElo "
+    "RedTime BlackTime RedName BlackName Result Termination Opening Variation ECCO TimeControl "
+    "Annotator Author Source Referee Recorder Variant FEN SetUp Format"
+)
+_OTHER_NAMES = {
+    "Red": "white 红方 紅方",
+    "Black": "黑方",
+    "RedElo": "whiteelo",
+    "RedTeam": "whiteteam",
+    "Title": "标题 標題",
+    "Event": "contest 赛事 賽事",
+    "Site": "地点 地點",
+    "Date": "日期",
+    "Round": "轮次 輪次",
+    "Result": "结果 結果",
+    "Opening": "布局 佈局 开局 開局",
+    "Annotator": "commentator 评论 評論",
+    "Author": "creator 作者",
+    "Termination": "endtype resulttype",
+}
+_STANDARD_NAMES = (
+    {name.lower(): name for name in _NAMES.split()}
+    | {field: name for name, field in DHTMLXQ_FIELDS.items()}
+    | {other: name for name, others in _OTHER_NAMES.items() for other in others.split()}
+)
+
+_RESULTS = {
+    text: result
+    for result, texts in {
+        "1-0": "1-0 1:0 2-0 2:0",
+        "0-1": "0-1 0:1 0-2 0:2",
+        "1/2-1/2": "1/2-1/2 1/2 ½-½ 1⁄2-1⁄2 0.5-0.5 1-1 1:1 draw 和 和棋 和局",
+        "*": "* 未知",
+    }.items()
+    for text in texts.split()
+}
+_RESULT_IN_CHINESE = re.compile(
+    "(?=..)(?P<side>[红紅黑])?方?先?(?P<verdict>[胜勝负負和]|认输|認輸|认负|認負)"
+)
+RESULT_CODES = {1: "1-0", 2: "0-1", 3: "1/2-1/2"}
+"""How XQF and CCBridge number the results."""
+
 
 def own_tags(tags: Mapping[str, str]) -> dict[str, str]:
     """The tags that describe the game itself."""
     return {name: str(value) for name, value in tags.items() if name.lower() not in _FILE_TAGS}
+
+
+def standard_name(name: str) -> str | None:
+    """PGN's name for a tag that Hanxin knows, in any letter case and from any format."""
+    return _STANDARD_NAMES.get(name.lower())
+
+
+def read_result(text: str) -> str | None:
+    """A result in figures or in words, as PGN writes it. None if the text is no result."""
+    text = text.strip().lower()
+    if text in _RESULTS:
+        return _RESULTS[text]
+    if words := _RESULT_IN_CHINESE.fullmatch(text):
+        if words["verdict"] == "和":
+            return "1/2-1/2"
+        return "1-0" if (words["side"] != "黑") == (words["verdict"] in "胜勝") else "0-1"
+    return None

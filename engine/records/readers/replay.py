@@ -1,0 +1,213 @@
+"""Play a draft's moves, which checks them and settles what their text leaves open.
+
+A file may not say how it counts ranks, which cell system it uses, who moves first, or which of two
+like pieces moves. Each reading is tried, and one is taken only if no rival fits the whole line.
+"""
+
+from collections.abc import Iterator
+
+from engine.notation.chinese import NUMERALS
+from engine.notation.dialect import Dialect
+from engine.notation.moves import (
+    DIALECT_OF,
+    AmbiguousMoveError,
+    candidates,
+    family_of,
+    legal_readings,
+)
+from engine.records.limits import MAX_NESTING, TOO_DEEP, TOO_LONG
+from engine.records.readers.draft import Draft
+from engine.records.record import Node
+from movegen.errors import FenError, HanxinError, IllegalMoveError
+from movegen.game import MAX_GAME_PLIES, Game
+from movegen.games import new_game
+from movegen.outcome import SIDE_NAMES
+
+# Each ambiguous move doubles the readings. Past this many, give up on settling them.
+MAX_READINGS = 500
+RIVAL_RANKS = (
+    "the moves are ambiguous, being legal with ranks from 0 and from 1: "
+    'add [Format "WinBoard"] or [Format "PyChess"]'
+)
+RIVAL_CELLS = (
+    "the moves are ambiguous, being legal in two cell systems: "
+    'add [Format "Chesmayne-Centric"] or [Format "Chesmayne-Acentric"]'
+)
+
+
+class BadMoveError(HanxinError):
+    """The move at an index of its line cannot be read."""
+
+    def __init__(self, game: Game, index: int, cause: Exception | str) -> None:
+        super().__init__(f"move {game.move_number} ({SIDE_NAMES[game.side]}): {cause}")
+        self.index = index
+
+
+def replay(draft: Draft) -> None:
+    """Turn every move's text into UCCI, or raise HanxinError if the main line cannot be read.
+
+    A variation is cut before a bad move, which is added to the draft's faults.
+    """
+    record = draft.record
+    nodes = record.main_line()
+    if len(nodes) > MAX_GAME_PLIES:
+        raise HanxinError(TOO_LONG)
+    texts = [node.move for node in nodes]
+    game, dialect, moves = _read_main_line(draft, texts)
+    record.start_fen = game.start_fen
+    for node, move in zip(nodes, moves, strict=True):
+        node.move = move
+    if any(len(node.children) > 1 for node in (record.root, *nodes)):
+        _read_variations(record.start(), nodes, dialect, draft.faults, depth=0)
+
+
+def _read_main_line(draft: Draft, texts: list[str]) -> tuple[Game, Dialect, list[str]]:
+    errors: list[HanxinError] = []
+    for fen in _starts(draft, texts):
+        for rivals in _dialects(draft, texts):
+            readings = []
+            for dialect in rivals:
+                try:
+                    game = new_game(fen, draft.record.variant)
+                    readings.append((game, dialect, _read_line(game, texts, dialect)))
+                except (BadMoveError, FenError) as error:
+                    errors.append(error)
+            if any(moves != readings[0][2] for _, _, moves in readings):
+                raise HanxinError(RIVAL_RANKS if rivals[0].cells == "xy" else RIVAL_CELLS)
+            if readings:
+                return readings[0]
+    # The reading that got furthest is the one meant. A bad FEN counts as failing at once.
+    raise max(errors, key=lambda error: getattr(error, "index", 0))
+
+
+def _starts(draft: Draft, texts: list[str]) -> list[str | None]:
+    """The start position, and the same with the other side to move if that may be meant."""
+    given = draft.record.start_fen
+    if draft.record.variant != "xiangqi" or not texts:
+        return [given]
+    # Red's Chinese moves end in a Chinese numeral, and Black's in a digit.
+    numerals = [text[-1:] in NUMERALS[0] for text in texts[:2] if family_of(text) == "chinese"]
+    black_first = draft.black_first or numerals == [False, True]
+    if given is None and not black_first:
+        return [None]
+    usual = new_game().start_fen if given is None else given
+    board, side, *rest = [*usual.split(), ""] if " " in usual else [usual, "w"]
+    is_black = side.lower() in ("b", "black")
+    other = " ".join([board, "w" if is_black else "b", *rest]).strip()
+    if black_first:
+        return [given] if is_black else [other, given]
+    return [given, other] if len(texts) > 1 or " " not in usual else [given]
+
+
+def _dialects(draft: Draft, texts: list[str]) -> Iterator[list[Dialect]]:
+    """Sets of rival dialects, the likeliest set first."""
+    declared = draft.notation
+    if "pychess" in draft.record.tags.get("Site", "").lower():
+        declared = declared or "pychess"
+    if declared in DIALECT_OF:
+        yield [DIALECT_OF[declared]]
+    families = set(map(family_of, texts))
+    if "algebraic" in families and draft.record.variant == "xiangqi":
+        yield [Dialect(0), Dialect(1)]
+        if all(text.islower() or text.isupper() for text in texts):
+            yield [Dialect(0, any_case=True), Dialect(1, any_case=True)]
+        return
+    yield [Dialect()]
+    if "chesmayne" in families:
+        yield [Dialect(cells="centric"), Dialect(cells="acentric")]
+    elif "coordinates" in families and draft.notation != "ucci":
+        yield [Dialect(first_rank=1)]
+
+
+def _read_line(game: Game, texts: list[str], dialect: Dialect) -> list[str]:
+    """The one legal reading of a line. The game is left anywhere along it."""
+    played: list[str] = []
+    forks: list[tuple[int, str]] = []
+    found: list[str] | None = None
+    furthest: BadMoveError | None = None
+    ambiguities: dict[int, BadMoveError] = {}
+    for _ in range(MAX_READINGS):
+        try:
+            for text in texts[len(played) :]:
+                moves = candidates(game, text, dialect)
+                if len(moves) > 1 and len(moves := legal_readings(game, text, dialect)) > 1:
+                    index = len(played)
+                    forks += [(index, move) for move in moves[1:]]
+                    cause = AmbiguousMoveError(text, moves)
+                    ambiguities[index] = BadMoveError(game, index, cause)
+                game.push(moves[0])
+                played.append(moves[0])
+        except IllegalMoveError:
+            if furthest is None or len(played) > furthest.index:
+                furthest = _explain(game, len(played), text, dialect)
+        else:
+            if found is not None:
+                raise ambiguities[next(i for i, move in enumerate(found) if move != played[i])]
+            found = played.copy()
+        if not forks:
+            if found is None:
+                assert furthest
+                raise furthest
+            return found
+        index, move = forks.pop()
+        while len(played) > index:
+            game.pop()
+            played.pop()
+        game.push(move)
+        played.append(move)
+    raise ambiguities[min(ambiguities)]
+
+
+def _explain(game: Game, index: int, text: str, dialect: Dialect) -> BadMoveError:
+    try:
+        legal_readings(game, text, dialect)
+    except IllegalMoveError as error:
+        return BadMoveError(game, index, error)
+    return BadMoveError(game, index, TOO_LONG)
+
+
+def _read_variations(
+    game: Game, line: list[Node], dialect: Dialect, faults: list[str], depth: int
+) -> None:
+    """Read the variations of a line that has been read, with the game at the line's start."""
+    start = len(game.moves)
+    for node in line:
+        assert node.parent
+        siblings = node.parent.children
+        if siblings[0] is node and len(siblings) > 1:
+            if depth == MAX_NESTING:
+                raise HanxinError(TOO_DEEP)
+            variations = [_read_variation(game, other, dialect, faults) for other in siblings[1:]]
+            siblings[1:] = [variation[0] for variation in variations if variation]
+            for variation in variations:
+                _read_variations(game, variation, dialect, faults, depth + 1)
+        game.push(node.move)
+    _rewind(game, start)
+
+
+def _read_variation(game: Game, first: Node, dialect: Dialect, faults: list[str]) -> list[Node]:
+    """The nodes of a variation, as far as they can be read."""
+    nodes = [first, *first.continuation()]
+    start = len(game.moves)
+    if start + len(nodes) > MAX_GAME_PLIES:
+        raise HanxinError(TOO_LONG)
+    while nodes:
+        try:
+            moves = _read_line(game, [node.move for node in nodes], dialect)
+        except BadMoveError as error:
+            faults.append(f"a variation is cut short at {error}")
+            del nodes[error.index :]
+            if nodes:
+                nodes[-1].children.clear()
+        else:
+            for node, move in zip(nodes, moves, strict=True):
+                node.move = move
+            break
+        finally:
+            _rewind(game, start)
+    return nodes
+
+
+def _rewind(game: Game, plies: int) -> None:
+    for _ in range(len(game.moves) - plies):
+        game.pop()

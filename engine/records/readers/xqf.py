@@ -1,0 +1,107 @@
+"""Read XQF, XQStudio's binary format. Versions 11 to 18 are obfuscated."""
+
+from collections.abc import Iterator
+from itertools import cycle
+from typing import NamedTuple
+
+from engine.records.readers.decoding import CHINESE_ENCODINGS, best_encoding
+from engine.records.readers.draft import Draft, Entry, grow_tree, listed_pieces, point_at
+from engine.records.tags import RESULT_CODES
+from movegen.errors import HanxinError
+
+HEADER_SIZE = 1024
+LAST_PLAIN_VERSION, FIRST_ROTATED_VERSION, LAST_VERSION = 10, 12, 18
+PIECES_AT, SIDE_AT, RESULT_AT = 0x10, 0x32, 0x33
+ORIGIN_BIAS, TARGET_BIAS = 24, 32
+# Offset and size of each string, of which the first byte is its length.
+STRINGS = {
+    "Title": (0x50, 64),
+    "Event": (0xD0, 64),
+    "Date": (0x110, 16),
+    "Site": (0x120, 16),
+    "Red": (0x130, 16),
+    "Black": (0x140, 16),
+    "TimeControl": (0x150, 64),
+    "RedTime": (0x190, 16),
+    "BlackTime": (0x1A0, 16),
+    "Annotator": (0x1D0, 16),
+    "Author": (0x1E0, 16),
+}
+KEY_TEXT = b"[(C) Copyright Mr. Dong Shiwei.]"
+
+
+class Keys(NamedTuple):
+    """What must be subtracted from each kind of value."""
+
+    point: int = 0
+    origin: int = 0
+    target: int = 0
+    length: int = 0
+    stream: bytes = b"\0"
+
+
+def is_xqf(start: bytes) -> bool:
+    """Tell it from a text that happens to begin with XQ by the version byte and the padding."""
+    return start[:2] == b"XQ" and (b"\0" in start[:HEADER_SIZE] or start[2:3] == b"\x12")
+
+
+def read(data: bytes) -> Draft:
+    if len(data) < HEADER_SIZE:
+        raise HanxinError("the file ends in the middle of its XQF header")
+    version = data[2]
+    if version > LAST_VERSION:
+        raise HanxinError(f"XQF version {version} is newer than {LAST_VERSION}, the last one known")
+    keys = _keys(data) if version > LAST_PLAIN_VERSION else Keys()
+    body = bytes((a - b) % 256 for a, b in zip(data[HEADER_SIZE:], cycle(keys.stream)))
+    strings = {
+        name: data[at + 1 : at + size][: data[at]].partition(b"\0")[0]
+        for name, (at, size) in STRINGS.items()
+    }
+    encoding = best_encoding(b" ".join(strings.values()), CHINESE_ENCODINGS)
+
+    draft = Draft()
+    # A string may be cut in the middle of its last character.
+    draft.set_tags((name, text.decode(encoding, "ignore")) for name, text in strings.items())
+    draft.record.result = (RESULT_CODES | {4: "1/2-1/2"}).get(data[RESULT_AT], "*")
+    grow_tree(draft.record.root, _entries(body, version, keys, encoding))
+    points = [_point(stored - keys.point) for stored in data[PIECES_AT : PIECES_AT + 32]]
+    if version >= FIRST_ROTATED_VERSION:
+        points = [points[(index - keys.point - 1) % 32] for index in range(32)]
+    draft.set_position(listed_pieces(points), side=int(data[SIDE_AT] == 1))
+    return draft
+
+
+def _keys(header: bytes) -> Keys:
+    mask, fill, seeds = header[3], header[8:12], header[12:16]
+
+    def mix(seed: int, factor: int) -> int:
+        return (54 * seed * seed + 221) * factor % 256
+
+    point = mix(seeds[1], seeds[1])
+    origin = mix(seeds[2], point)
+    length = (256 * seeds[0] + seeds[1]) % 32000 + 767
+    stream = bytes(c & (seeds[n % 4] & mask | fill[n % 4]) for n, c in enumerate(KEY_TEXT))
+    return Keys(point, origin, mix(seeds[3], origin), length, stream)
+
+
+def _entries(body: bytes, version: int, keys: Keys, encoding: str) -> Iterator[Entry]:
+    """Every entry that is whole."""
+    is_plain = version <= LAST_PLAIN_VERSION
+    continuation, alternative = (0xF0, 0x0F) if is_plain else (0x80, 0x40)
+    at = 0
+    while at + 4 <= len(body):
+        origin, target, flags = body[at : at + 3]
+        start = at = at + 4
+        if is_plain or flags & 0x20:
+            start += 4
+            at = start + int.from_bytes(body[at:start], "little") - keys.length
+            if not start <= at <= len(body):
+                return
+        move = _point(origin - ORIGIN_BIAS - keys.origin)
+        move += _point(target - TARGET_BIAS - keys.target)
+        comment = body[start:at].decode(encoding, "replace")
+        yield Entry(move, comment, bool(flags & continuation), bool(flags & alternative))
+
+
+def _point(number: int) -> str:
+    return point_at(*divmod(number % 256, 10))

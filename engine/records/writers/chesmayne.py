@@ -1,0 +1,54 @@
+"""Write Chesmayne text: one move a line, with remarks in square brackets."""
+
+from engine.records.readers.headers import tag_pairs
+from engine.records.record import GameRecord
+from engine.records.tags import NOTATION_TAGS, own_tags
+from engine.records.writers.movetext import Step, comment_body, set_up_fen, walk
+from engine.records.writers.pgn import tag_pair
+
+_BRACKETS = str.maketrans("[]", "［］")
+_LOSERS = {"0-1": "A", "1-0": "B"}
+
+
+def write(record: GameRecord, notation: str = "chesmayne") -> str:
+    game = record.game_at()
+    result = record.result
+    if result == "*" and not game.legal_moves():
+        result = ("0-1", "1-0")[game.side]
+
+    tags = own_tags(record.tags)
+    tags.pop("Result", None)
+    if fen := set_up_fen(record):
+        tags["FEN"] = fen
+    if notation != "chesmayne":
+        tags["Format"] = NOTATION_TAGS[notation]
+    # A game of nothing but its result would not be seen as one.
+    if not tags and not game.moves:
+        tags["Result"] = result
+    lines = [tag_pair(name, value) for name, value in tags.items()]
+    if record.root.comment:
+        lines.append(_remark(record.root.comment))
+    for step in walk(record, notation):
+        lines += _move_lines(step) if isinstance(step, Step) else [step]
+
+    if loser := _LOSERS.get(result):
+        number = game.move_number + (loser == "A" and game.side == 1)
+        lines.append(f"{number:02}{loser} ++LS")
+    else:
+        lines.append(result)  # Chesmayne has no mark for a draw or an unfinished game.
+    return "\n".join([*lines, "", ""])
+
+
+def _move_lines(step: Step) -> list[str]:
+    node = step.node
+    move, space, attacks = step.text.partition(" ")
+    line = f"{step.number:02}{'AB'[step.side]} {move}{node.mark}{space}{attacks}"
+    if node.comment:
+        line += " " + _remark(node.comment)
+    return [_remark(node.preface), line] if node.preface else [line]
+
+
+def _remark(text: str) -> str:
+    remark = "[" + comment_body(text.translate(_BRACKETS)) + "]"
+    # A remark that would read as a tag gets its text on a line of its own.
+    return "[\n" + remark[1:] if tag_pairs(remark)[0] else remark
