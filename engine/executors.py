@@ -173,15 +173,19 @@ class DaskExecutor:
     def __init__(
         self, address: str, concurrency: int | None, on_note: Callable[[str], None] | None
     ) -> None:
+        import asyncio
+
         try:
             import distributed
         except ImportError:
             raise HanxinError("--scheduler needs Dask: pip install 'hanxin[cluster]'") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for logger in "distributed", "distributed.client":  # We say what went wrong, in one line.
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         self._distributed = distributed
         self._concurrency = concurrency
         self._name = f"the Dask scheduler at {quoted(address, 100)}"
         try:
+            asyncio.run(self._knock(address))
             self._client = distributed.Client(
                 address, timeout=CONNECT_SECONDS, set_as_default=False
             )
@@ -217,6 +221,11 @@ class DaskExecutor:
     def close(self) -> None:
         with suppress(OSError):
             self._client.close(timeout=EXIT_SECONDS)
+
+    async def _knock(self, address: str) -> None:
+        """A client that fails to connect is slow and noisy to dispose of, so try without one."""
+        channel = await self._distributed.comm.connect(address, timeout=CONNECT_SECONDS)
+        await channel.close()
 
     @contextmanager
     def _failures_explained(self) -> Iterator[None]:

@@ -12,6 +12,7 @@ from movegen.errors import HanxinError
 COMMANDS = (
     "convert",
     "judge",
+    "match",
     "perft",
     "warmup",
 )

@@ -1,0 +1,1 @@
+"""Engine against engine: playing the games, keeping them, and what they prove."""

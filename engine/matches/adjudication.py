@@ -1,0 +1,42 @@
+"""Ending a game early, when the match has asked for that."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from movegen.game import MAX_GAME_PLIES, Game
+from movegen.outcome import SIDE_NAMES, Outcome
+
+
+class Adjudication(NamedTuple):
+    resign: tuple[int, int] | None = None
+    """(moves, score): for so many moves each, both engines see one side this far ahead."""
+    draw: tuple[int, int] | None = None
+    """(moves, score): for so many moves each, both engines' scores are this close to zero."""
+    draw_after: int = 40
+    """The moves, opening included, that must be played before a draw on scores."""
+    max_moves: int | None = None
+
+    def ruling(self, game: Game, scores: Sequence[int | None]) -> Outcome | None:
+        """`scores` has one entry for each move that an engine made, from its own side."""
+        plies = len(game.moves)
+        if self.resign and (recent := _recent(scores, self.resign[0])):
+            for winner, sign in (1 - game.side, 1), (game.side, -1):
+                if all(sign * score >= self.resign[1] for score in recent):
+                    why = f"{SIDE_NAMES[winner]} wins by adjudication: both engines see it won"
+                    return Outcome(winner, "adjudicated-win", why)
+        if self.draw and plies >= 2 * self.draw_after:
+            recent = _recent(scores, self.draw[0])
+            if recent and all(abs(score) <= self.draw[1] for score in recent):
+                why = "Drawn by adjudication: both engines see it level"
+                return Outcome(None, "adjudicated-draw", why)
+        if plies >= min(2 * (self.max_moves or MAX_GAME_PLIES), MAX_GAME_PLIES):
+            why = f"Drawn by adjudication after {plies // 2} moves"
+            return Outcome(None, "adjudicated-length", why)
+        return None
+
+
+def _recent(scores: Sequence[int | None], moves: int) -> list[int]:
+    """The last moves' scores as the last mover sees them, or nothing if any is missing."""
+    latest = scores[-2 * moves :][::-1]
+    known = [-score if ago % 2 else score for ago, score in enumerate(latest) if score is not None]
+    return known if len(known) == 2 * moves else []

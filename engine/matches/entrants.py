@@ -1,0 +1,111 @@
+"""An engine as the command line gives it: a command, then settings such as `name=New`."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine.matches.clocks import Budget, parse_count, parse_seconds, parse_time_control
+from movegen.errors import HanxinError, quoted
+
+PROTOCOLS = ("ucci", "uci", "uci0", "uci1", "cecp")
+"""`uci0` and `uci1` number the ranks from 0 and from 1; plain `uci` leaves that to be found out."""
+
+_LIMITS: dict[str, Callable[[str], Any]] = {
+    "tc": parse_time_control,
+    "movetime": parse_seconds,
+    "nodes": parse_count,
+    "depth": parse_count,
+}
+_KEYS = ("name", "protocol", "dir", "arg", *_LIMITS, "option.NAME")
+_SETTING = re.compile(r"([a-z]+|option\.[^=]+)=(.*)", re.DOTALL)
+
+Options = tuple[tuple[str, str], ...]
+
+
+class Launch(NamedTuple):
+    """All it takes to start an engine. Processes started from equal launches are alike."""
+
+    command: tuple[str, ...]
+    folder: str | None = None
+    protocol: str | None = None
+    options: Options = ()
+    shared_options: Options = ()
+    """Options meant for every engine, which are skipped if this one does not list them."""
+    variant: str = "xiangqi"
+    rules: str = "wxf"
+    start_timeout: float = 15
+
+    def __str__(self) -> str:
+        return quoted(" ".join(self.command), 200)
+
+
+class Entrant(NamedTuple):
+    launch: Launch
+    name: str = ""
+    budget: Budget = Budget()
+
+
+def parse_entrant(text: str) -> Entrant:
+    """Read `COMMAND [ARGUMENT...] [KEY=VALUE...]`, quoted as in a shell."""
+    words = [text] if os.path.isfile(text) else _split(text)  # noqa: PTH113 (Path's may raise)
+    settings: list[tuple[str, str]] = []
+    while len(words) > 1 and (match := _SETTING.fullmatch(words[-1])):
+        settings.insert(0, (match[1], match[2]))
+        words.pop()
+    if not words:
+        raise HanxinError("an engine needs a command")
+
+    plain, limits, options = {}, {}, []
+    for key, value in settings:
+        if key.startswith("option."):
+            options.append(parse_option(f"{key.removeprefix('option.')}={value}"))
+        elif key in _LIMITS:
+            limits[key] = _LIMITS[key](value)
+        elif key == "arg":
+            words.append(value)
+        elif key in _KEYS:
+            plain[key] = value
+        else:
+            raise HanxinError(
+                f"{quoted(key)} is not an engine setting; they are {', '.join(_KEYS)}"
+            )
+
+    protocol = plain.get("protocol", "").lower().replace("xboard", "cecp") or None
+    if protocol and protocol not in PROTOCOLS:
+        raise HanxinError(f"{quoted(protocol)} is not a protocol; use {', '.join(PROTOCOLS)}")
+    folder = os.path.expanduser(plain.get("dir", "")) or None  # noqa: PTH111 (as above)
+    launch = Launch((_locate(words[0], folder), *words[1:]), folder, protocol, tuple(options))
+    return Entrant(launch, plain.get("name", ""), Budget(**limits))
+
+
+def parse_option(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name.strip() and equals and text.isprintable()):
+        raise HanxinError(f"{quoted(text)} is not an option; write NAME=VALUE on one line")
+    return name.strip(), value
+
+
+def _split(text: str) -> list[str]:
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if os.name == "nt":
+        lexer.escape = ""  # Backslashes are in every path there.
+    try:
+        return list(lexer)
+    except ValueError as error:
+        raise HanxinError(f"cannot read {quoted(text)}: {str(error).lower()}") from None
+
+
+def _locate(program: str, folder: str | None) -> str:
+    """Pin a program in the engine's folder, or else in ours, before the folder changes."""
+    program = os.path.expanduser(program)  # noqa: PTH111
+    if program in ("hanxin", "hanxin-fairy"):
+        return program
+    for base in (folder or ".", "."):
+        if found := shutil.which(str(Path(base, program).absolute())):
+            return found
+    return program

@@ -1,0 +1,169 @@
+"""The PGN file of a match, which is also all that is needed to resume it."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from engine.matches.play import PlayedGame, Turn
+from engine.matches.players.player import LONGEST_MATE, MATE_SCORE
+from engine.matches.standings import GameResult
+from engine.records.files import format_game
+from engine.records.record import GameRecord
+from movegen.errors import HanxinError
+from movegen.outcome import BLACK, RED, Outcome
+
+FORMAT_VERSION = 1
+MATCH_TAG = "HanxinMatch"
+"""Its value is the format's version, then the plan's fingerprint."""
+
+_FIRST_LINE = b'[Game "Chinese Chess"]\n'
+_TAG = re.compile(rb'^\[(\w+) "(.*)"\]$', re.MULTILINE)
+_WINNERS = {"1-0": RED, "0-1": BLACK, "1/2-1/2": None}
+
+
+def game_text(game: PlayedGame, fingerprint: str) -> str:
+    fixture, outcome = game.fixture, game.outcome
+    red, black = fixture.players
+    tags = {
+        MATCH_TAG: f"{FORMAT_VERSION} {fingerprint}",
+        "Event": "Engine match",
+        "Date": time.strftime("%Y.%m.%d"),
+        "Round": str(fixture.number),
+        "Red": red.name,
+        "Black": black.name,
+        "Result": outcome.result,
+        "Termination": outcome.reason.replace("-", " "),
+        "Rules": fixture.conditions.rules,
+        "RedLimits": str(red.budget),
+        "BlackLimits": str(black.budget),
+    }
+    if red.budget.tc and red.budget.tc == black.budget.tc:
+        tags["TimeControl"] = str(red.budget.tc)
+    record = GameRecord(fixture.opening.fen, fixture.conditions.variant, tags)
+    node = record.root
+    for move in fixture.opening.moves.split():
+        node = node.add(move, "book")
+    for turn in game.turns:
+        node = node.add(turn.move, _comment(turn))
+    node.comment = ", ".join(filter(None, [node.comment, outcome.explanation]))
+    return format_game(record)
+
+
+def _comment(turn: Turn) -> str:
+    """`+0.35/12 0.104s`, as Cute Chess writes it, with `?` for what the engine did not say."""
+    if turn.score is None:
+        score = "?"
+    elif (moves := MATE_SCORE - abs(turn.score)) <= LONGEST_MATE:
+        score = f"{'+' if turn.score > 0 else '-'}M{moves}"
+    else:
+        score = f"{turn.score / 100:+.2f}"
+    return f"{score}/{'?' if turn.depth is None else turn.depth} {turn.seconds:.3f}s"
+
+
+class Journal:
+    """Checks the file when made, but changes nothing until `open`."""
+
+    def __init__(self, path: Path, fingerprint: str, resume: bool) -> None:
+        self._path, self._fingerprint = path, fingerprint
+        self._file: BinaryIO | None = None
+        self._whole_bytes = 0
+        self.is_kept = str(path) != os.devnull
+        if self.is_kept and os.path.lexists(path):
+            if not (resume and path.is_file()):
+                raise HanxinError(
+                    f"{path} exists; choose another --pgn, or finish its match with --resume"
+                )
+            self._file = self._locked(path.open("r+b"))
+
+    def earlier_results(self) -> Iterator[GameResult]:
+        """The whole games in the file. A last one that was cut short is left out."""
+        seen = set()
+        text = b""
+        for line in self._file or ():
+            text += line
+            # A game is its tags, a blank line, its moves and another blank line.
+            if line.strip() or text.replace(b"\r", b"").strip().count(b"\n\n") < 1:
+                continue
+            result = self._read_game(text)
+            if result.number in seen:
+                raise self._refusal(f"it holds game {result.number} twice")
+            seen.add(result.number)
+            self._whole_bytes += len(text)
+            text = b""
+            yield result
+        if text.strip(b"\0\r\n"):
+            self._check_is_ours(text)
+
+    def open(self) -> None:
+        """Get ready to append, once `earlier_results` has been read."""
+        if self._file:
+            self._file.seek(self._whole_bytes)
+            self._file.truncate()
+        elif self.is_kept:
+            self._file = self._locked(self._path.open("xb"))
+
+    def append(self, text: str) -> None:
+        if self._file:
+            self._file.write(text.encode())
+            self._file.flush()
+            os.fsync(self._file.fileno())
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def _read_game(self, text: bytes) -> GameResult:
+        self._check_is_ours(text)
+        tags = _tags(text)
+        number, result = tags.get("Round", ""), tags.get("Result", "")
+        is_numbered = re.fullmatch("[1-9][0-9]{0,17}", number)
+        if not (is_numbered and result in _WINNERS and text.rstrip().endswith(result.encode())):
+            raise self._refusal(f"the game at byte {self._whole_bytes} is damaged")
+        reason = tags.get("Termination", "").replace(" ", "-")
+        return GameResult(int(number), Outcome(_WINNERS[result], reason, ""))
+
+    def _check_is_ours(self, text: bytes) -> None:
+        """Refuse anything but one of this match's games, or the beginning of one."""
+        ours = _FIRST_LINE + f'[{MATCH_TAG} "{FORMAT_VERSION} {self._fingerprint}"]\n'.encode()
+        if ours.startswith(text.strip(b"\0\r\n").replace(b"\r", b"")[: len(ours)]):
+            return
+        version = _tags(text).get(MATCH_TAG, "").partition(" ")[0]
+        if not re.fullmatch("[0-9]{1,9}", version):
+            raise self._refusal("it holds something that hanxin match did not write")
+        if int(version) > FORMAT_VERSION:
+            raise self._refusal(f"it is in match format {version}, which needs a newer Hanxin")
+        raise self._refusal(
+            "its match had other engines, options, limits, openings, seed, rules or adjudication"
+        )
+
+    def _refusal(self, why: str) -> HanxinError:
+        return HanxinError(f"cannot resume {self._path}: {why}")
+
+    def _locked(self, file: BinaryIO) -> BinaryIO:
+        """Two matches in one file would play games twice. The lock dies with its process."""
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                file.seek(1 << 30)  # Locks there bar readers too, so take a byte far off.
+                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+                file.seek(0)
+            else:
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            file.close()
+            raise HanxinError(f"another match is writing to {self._path}") from None
+        except OSError:
+            pass  # Some network file systems have no locks.
+        return file
+
+
+def _tags(text: bytes) -> dict[str, str]:
+    found = _TAG.findall(text.replace(b"\r", b""))
+    return {name.decode(): value.decode(errors="replace") for name, value in found}

@@ -1,0 +1,142 @@
+"""One game between two engines, from the opening to the ruling."""
+
+import math
+import time
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from engine.executors import is_abandoned
+from engine.matches.clocks import Clock
+from engine.matches.plan import Conditions, Fixture
+from engine.matches.players.player import Player, Reply
+from engine.matches.players.pool import borrowed
+from engine.matches.players.process import CrashError, EngineError, SilenceError
+from engine.matches.text import printable
+from movegen.errors import HanxinError, IllegalMoveError, quoted
+from movegen.game import Game
+from movegen.games import new_game
+from movegen.outcome import BLACK, RED, SIDE_NAMES, Outcome
+
+CLOCK_MARGIN = 0.1
+MOVETIME_MARGIN = 1.0
+"""Wider, because an engine that is given a time for the move is meant to use it all."""
+HANG_SECONDS = 2.0
+"""An engine whose flag has fallen is hung, not slow, if it ignores `stop` for this long."""
+
+FAULTS = ("illegal-move", "no-move", "crash", "hang", "time-forfeit")
+"""The ways to lose by misbehaving. After each the engine is restarted."""
+
+
+class Turn(NamedTuple):
+    move: str
+    score: int | None
+    depth: int | None
+    seconds: float
+
+
+class PlayedGame(NamedTuple):
+    fixture: Fixture
+    turns: list[Turn]
+    """The moves after the opening."""
+    outcome: Outcome
+
+
+class _Loss(Exception):
+    """The side being dealt with loses: a reason, and the rest of a sentence about that side."""
+
+
+def play(fixture: Fixture) -> PlayedGame:
+    conditions = fixture.conditions
+    game = new_game(fixture.opening.fen, conditions.variant, conditions.rules)
+    game.warm_up()
+    for move in fixture.opening.moves.split():
+        game.push(move)
+    with ExitStack() as stack:
+        players = [stack.enter_context(borrowed(entrant.launch)) for entrant in fixture.players]
+        table = _Table(fixture, game, players)
+        return PlayedGame(fixture, table.turns, table.play())
+
+
+class _Table:
+    def __init__(self, fixture: Fixture, game: Game, players: list[Player]) -> None:
+        self.turns: list[Turn] = []
+        self._fixture, self._game, self._players = fixture, game, players
+        plies = len(game.moves)
+        self._clocks = [
+            Clock(entrant.budget, moves_made=(plies + (side != game.side)) // 2)
+            for side, entrant in enumerate(fixture.players)
+        ]
+
+    def play(self) -> Outcome:
+        game, adjudication = self._game, self._fixture.conditions.adjudication
+        scores: list[int | None] = []
+        try:
+            for side in RED, BLACK:
+                self._players[side].begin_game(game, self._clocks[side])
+                self._players[side].games_begun += 1
+            while not (outcome := game.outcome() or adjudication.ruling(game, scores)):
+                if is_abandoned():
+                    raise HanxinError("the match was stopped")
+                side = game.side
+                self.turns.append(self._take_turn(side))
+                scores.append(self.turns[-1].score)
+        except _Loss as loss:
+            return self._lose(side, *loss.args)
+        except CrashError as error:
+            return self._lose(side, "crash", f"crashed: it {error}")
+        except EngineError:
+            return self._lose(side, "hang", "hung: it stopped answering")
+        return outcome
+
+    def _take_turn(self, side: int) -> Turn:
+        game, player, clock = self._game, self._players[side], self._clocks[side]
+        player.begin_turn(game, clock)
+        reply, seconds = self._think(side)
+        if reply.move is None and not reply.resigns:
+            # Engines differ on repetitions and move limits, and only the referee's view counts.
+            player.forget_history(game, clock)
+            reply, seconds = self._think(side)
+        if reply.resigns:
+            raise _Loss("resignation", "resigns")
+        if reply.move is None:
+            raise _Loss("no-move", f"gave no move, saying {quoted(reply.said)}")
+        try:
+            game.push(reply.move)
+        except IllegalMoveError as error:
+            why = f"played the illegal move {quoted(reply.said)} ({error})"
+            raise _Loss("illegal-move", why) from None
+        clock.charge(seconds)
+        return Turn(reply.move, reply.score, reply.depth, seconds)
+
+    def _think(self, side: int) -> tuple[Reply, float]:
+        player, clock = self._players[side], self._clocks[side]
+        patience = _patience(clock, self._fixture.conditions)
+        player.go(self._game, clock, self._clocks[1 - side])
+        start = time.perf_counter()
+        try:
+            reply = player.hear_reply(start + patience)
+        except SilenceError:
+            if math.isinf(clock.allowance):
+                raise _Loss("hang", f"hung: it gave no move in {patience:g} s") from None
+            player.hurry()
+            player.hear_reply(time.perf_counter() + HANG_SECONDS)
+            raise _Loss("time-forfeit", "loses on time") from None
+        return reply, max(player.process.heard_at - start, 0)
+
+    def _lose(self, side: int, reason: str, what_happened: str) -> Outcome:
+        process = self._players[side].process
+        if reason in FAULTS:
+            process.kill()
+        if reason == "crash" and (words := process.last_words()):
+            what_happened += f" after printing {quoted(words[-1], 100)}"
+        who = f"{SIDE_NAMES[side]} ({self._fixture.players[side].name})"
+        return Outcome(1 - side, reason, printable(f"{who} {what_happened}", 400))
+
+
+def _patience(clock: Clock, conditions: Conditions) -> float:
+    """The seconds that we wait for a move."""
+    if math.isinf(clock.allowance):
+        return conditions.move_timeout
+    if conditions.margin is not None:
+        return clock.allowance + conditions.margin
+    return min(clock.left + CLOCK_MARGIN, clock.allowance + MOVETIME_MARGIN)

@@ -1,0 +1,222 @@
+"""CECP, in which the engine keeps its own board. It starts to think on hearing a move."""
+
+import math
+import re
+import time
+
+from engine.matches.clocks import Budget, Clock, TimeControl
+from engine.matches.entrants import Launch
+from engine.matches.players.player import (
+    LOADING_SECONDS,
+    Player,
+    Reply,
+    bare_fen,
+    evaluation,
+    mate_score,
+    option_key,
+    shift_ranks,
+    xboard_fen,
+)
+from engine.matches.players.process import EngineError, EngineProcess, SilenceError
+from movegen.game import Game
+from movegen.games import new_game
+from movegen.outcome import BLACK, RED
+
+FEATURE_SECONDS = 2
+"""An engine that never says `done` has listed its features when it has been quiet this long."""
+UNTIMED_SECONDS = 36_000
+CECP_MATE = 100_000
+HOI_MOVES = 35
+"""HoiXiangqi spends its clock as if about this many moves were left."""
+
+_FEATURE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S*))')
+_THINKING = re.compile(r"([0-9]{1,4})[.&]?\s+([-+]?[0-9]{1,9})\s+[0-9]+\s+[0-9]+")
+# MaxQi's way of clearing the board misses that file.
+_EMPTY_THE_A_FILE = ["a3a4", "a6a5", "a4a5", "a9a5", "a0a5", "b9c7", "a5b5", "h9g7"]
+_OBJECTIONS = ("1-0", "0-1", "1/2-1/2", "Illegal move", "illegal move")
+
+
+class CecpPlayer(Player):
+    def __init__(self, process: EngineProcess, launch: Launch) -> None:
+        usual = new_game(variant=launch.variant)
+        self._usual_start = usual.start_fen
+        self._first_rank = int(usual.ranks != 10)
+        self._features: dict[str, str] = {}
+        self._pings = 0
+        self._plies_known = 0
+        self._is_forced = True
+        """Whether it only records moves, as it must while it hears the opening."""
+        self._side = RED
+        super().__init__(process, launch)
+
+    def wait_until_ready(self, seconds: float, may_load: bool = False) -> None:
+        self._ping(seconds, may_load)
+
+    def begin_game(self, game: Game, clock: Clock) -> None:
+        self._set_up(game.start_fen, clock)
+        self._plies_known = 0
+        # The variant is named only now, so its first game may have loading to do.
+        self._ping(self.launch.start_timeout, may_load=self.games_begun == 0)
+
+    def begin_turn(self, game: Game, clock: Clock) -> None:
+        self._side = game.side
+        if self._is_forced:
+            self._catch_up(game)
+        if any(line.startswith(_OBJECTIONS) for line in self._ping(self.launch.start_timeout)):
+            self.forget_history(game, clock)
+
+    def go(self, game: Game, clock: Clock, other_clock: Clock) -> None:
+        lines = []
+        clock = self._as_told(clock)
+        if self._features.get("time") != "0" and not clock.budget.nodes:
+            ours = UNTIMED_SECONDS if math.isinf(clock.allowance) else clock.allowance
+            theirs = other_clock.left if clock.budget.tc and other_clock.budget.tc else ours
+            lines = [f"time {max(int(ours * 100), 1)}", f"otim {max(int(theirs * 100), 1)}"]
+        self.process.send(*lines)
+        # Returning to force mode between turns would be simpler, but HoiXiangqi ignores
+        # `time` there.
+        if self._is_forced:
+            self._is_forced = False
+            self.process.send("go")
+        else:
+            self._catch_up(game)
+
+    def hear_reply(self, deadline: float) -> Reply:
+        thinking = None
+        while True:
+            line = self.process.receive(deadline)
+            if line.startswith("move "):
+                break
+            if line.startswith(("resign", ("0-1", "1-0")[self._side])) and "resign" in line.lower():
+                return Reply(None, line, resigns=True)
+            if line.startswith(_OBJECTIONS):
+                return Reply(None, line)
+            thinking = _THINKING.match(line) or thinking
+        self._plies_known += 1
+        said = line.split()[1]
+        move = shift_ranks(said[:20], -self._first_rank)
+        if thinking is None:
+            return Reply(move, said)
+        return Reply(move, said, _read_score(int(thinking[2])), int(thinking[1]))
+
+    def forget_history(self, game: Game, clock: Clock) -> None:
+        self.process.send("force")
+        self._set_up(bare_fen(game.fen()), clock)
+        self._plies_known = len(game.moves)
+        self._ping(self.launch.start_timeout)
+
+    def hurry(self) -> None:
+        self.process.send("?")
+
+    def _shake_hands(self) -> None:
+        self.process.send("xboard", "protover 2")
+        deadline = time.perf_counter() + self.launch.start_timeout
+        while (done := self._features.get("done")) != "1":
+            try:
+                line = self.process.receive(deadline)
+            except SilenceError:
+                if self._features and done is None:
+                    break
+                raise
+            if line.startswith("feature "):
+                self._note_features(line)
+                if done is None:
+                    is_loading = "done" in self._features
+                    wait = LOADING_SECONDS if is_loading else FEATURE_SECONDS
+                    deadline = time.perf_counter() + wait
+
+        self.name = self._features.get("myname", "")
+        self.counts_nodes = self._has("nps")
+        variants = self._features.get("variants", self.launch.variant).split(",")
+        if self.launch.variant not in map(str.strip, variants):
+            raise EngineError(f"does not play {self.launch.variant}")
+
+    def _note_features(self, line: str) -> None:
+        for name, in_quotes, bare in _FEATURE.findall(line):
+            value = self._features[name] = in_quotes or bare
+            if name == "option":
+                option = value.partition(" -")[0]
+                self.options.setdefault(option_key(option), option)
+            elif value == "1" and (command := {"memory": "memory", "smp": "cores"}.get(name)):
+                self.options[option_key(command)] = command
+            self.process.send(f"{'rejected' if name == 'san' else 'accepted'} {name}")
+
+    def _has(self, feature: str) -> bool:
+        return self._features.get(feature) == "1"
+
+    def _set_option(self, name: str, value: str) -> None:
+        if name in ("memory", "cores"):
+            self.process.send(f"{name} {value}")
+        else:
+            value = {"true": "1", "false": "0"}.get(value, value)
+            self.process.send(f"option {name}" + (f"={value}" if value else ""))
+
+    def _ping(self, seconds: float, may_load: bool = False) -> list[str]:
+        if not self._has("ping"):
+            return []
+        self._pings += 1
+        self.process.send(f"ping {self._pings}")
+        return self._wait_for(f"pong {self._pings}", seconds, may_load)
+
+    def _set_up(self, fen: str, clock: Clock) -> None:
+        self.process.send("new", f"variant {self.launch.variant}", "force", "easy", "post")
+        self._is_forced = True
+        if fen != self._usual_start:
+            if self._has("setboard"):
+                is_xiangqi = self.launch.variant == "xiangqi"
+                self.process.send(f"setboard {xboard_fen(fen) if is_xiangqi else fen}")
+            else:
+                self._edit(new_game(fen, self.launch.variant))
+        self.process.send(*_limit_commands(self._as_told(clock).budget))
+
+    def _as_told(self, clock: Clock) -> Clock:
+        """HoiXiangqi overruns fractions of a second, so it gets a clock that it spends as fast."""
+        seconds = clock.budget.movetime
+        if seconds and not seconds.is_integer() and self.name.startswith("HoiXiangqi"):
+            return Clock(Budget(TimeControl(HOI_MOVES * seconds), depth=clock.budget.depth))
+        return clock
+
+    def _edit(self, position: Game) -> None:
+        """The old way to set a board. It keeps the side to move, so a move must change that."""
+        if position.variant == "xiangqi":
+            self._send_moves(_EMPTY_THE_A_FILE[: None if position.side == RED else -1])
+        elif position.side == BLACK:
+            self._send_moves(new_game(variant=position.variant).legal_moves()[:1])
+        pieces: tuple[list[str], list[str]] = [], []
+        for point, piece in position.pieces().items():
+            letter = {"N": "H", "B": "E"}.get(piece.upper(), piece.upper())
+            pieces[piece.islower()].append(letter + shift_ranks(point, self._first_rank))
+        self.process.send("edit", "#", *pieces[RED], "c", *pieces[BLACK], ".")
+
+    def _catch_up(self, game: Game) -> None:
+        self._send_moves(game.moves[self._plies_known :])
+        self._plies_known = len(game.moves)
+
+    def _send_moves(self, moves: list[str]) -> None:
+        prefix = "usermove " if self._has("usermove") else ""
+        self.process.send(*(prefix + shift_ranks(move, self._first_rank) for move in moves))
+
+
+def _limit_commands(budget: Budget) -> list[str]:
+    """Whole seconds are all that these take; `time` gives the exact figure before each move."""
+    if budget.nodes:
+        commands = ["st 1", f"nps {budget.nodes}"]
+    elif budget.movetime and budget.movetime.is_integer():
+        commands = [f"st {budget.movetime:.0f}"]
+    elif budget.movetime:
+        commands = [f"level 1 {_minutes(budget.movetime)} 0"]
+    elif tc := budget.tc:
+        commands = [f"level {tc.moves} {_minutes(tc.base)} {tc.increment:g}"]
+    else:
+        commands = [f"level 0 {_minutes(UNTIMED_SECONDS)} 0"]
+    return [*commands, f"sd {budget.depth}"] if budget.depth else commands
+
+
+def _minutes(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(math.ceil(seconds), 60))
+
+
+def _read_score(score: int) -> int:
+    if abs(score) < CECP_MATE:
+        return evaluation(score)
+    return mate_score(score - CECP_MATE if score > 0 else score + CECP_MATE)

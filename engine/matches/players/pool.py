@@ -1,0 +1,92 @@
+"""A worker's engines, kept running from one game to the next."""
+
+import atexit
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from engine.matches.entrants import Launch
+from engine.matches.players.cecp import CecpPlayer
+from engine.matches.players.player import Player
+from engine.matches.players.process import EngineError, EngineProcess
+from engine.matches.players.uci import UcciPlayer, UciPlayer
+from engine.matches.text import printable
+from movegen.errors import HanxinError
+
+IDLE_SECONDS = 5
+"""Then an unused engine is sent home: a Dask worker is never told that a match has ended."""
+
+_PLAYERS: dict[str | None, type[UciPlayer | CecpPlayer]] = {"ucci": UcciPlayer, "cecp": CecpPlayer}
+_idle: dict[Player, threading.Timer] = {}
+_lock = threading.Lock()
+
+
+@contextmanager
+def borrowed(launch: Launch, keep: bool = True) -> Iterator[Player]:
+    """A ready engine. Kill its process to have a new one started for the next borrower."""
+    player = _take_idle(launch) or _start(launch)
+    try:
+        yield player
+    except BaseException:
+        player.process.kill()
+        raise
+    if not (keep and player.process.is_alive):
+        player.process.kill()
+        return
+    timer = threading.Timer(IDLE_SECONDS, _retire, [player])
+    timer.daemon = True
+    with _lock:
+        _idle[player] = timer
+    timer.start()
+
+
+def cannot_start(launch: Launch, why: str, process: EngineProcess | None = None) -> HanxinError:
+    message = printable(f"the engine {launch} {why}", 2000)
+    if lines := process.last_words() if process else []:
+        message += ". It printed:" + "".join(f"\n  {printable(line, 200)}" for line in lines)
+    return HanxinError(message)
+
+
+def _start(launch: Launch) -> Player:
+    try:
+        process = EngineProcess(launch)
+    except EngineError as error:
+        raise cannot_start(launch, str(error)) from None
+    try:
+        return _PLAYERS.get(launch.protocol, UciPlayer)(process, launch)
+    except BaseException as error:
+        process.kill()
+        if type(error) is EngineError:  # It runs, but is not what was asked for.
+            raise cannot_start(launch, str(error)) from None
+        if isinstance(error, EngineError):
+            raise cannot_start(launch, f"{error} while starting", process) from None
+        raise
+
+
+def _take_idle(launch: Launch) -> Player | None:
+    """An idle engine that still answers: what befell it since its last game is no new loss."""
+    with _lock:
+        player = next((player for player in _idle if player.launch == launch), None)
+        if player is None:
+            return None
+        _idle.pop(player).cancel()
+    try:
+        player.wait_until_ready(launch.start_timeout)
+    except EngineError:
+        player.process.kill()
+        return None
+    return player
+
+
+def _retire(player: Player) -> None:
+    with _lock:
+        timer = _idle.pop(player, None)
+    if timer:
+        timer.cancel()
+        player.process.quit()
+
+
+@atexit.register
+def _retire_all() -> None:
+    for player in list(_idle):
+        _retire(player)

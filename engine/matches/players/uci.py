@@ -1,0 +1,182 @@
+"""UCI in either numbering, and UCCI, which differs from it only in its words."""
+
+import re
+import time
+
+from engine.matches.clocks import Clock
+from engine.matches.entrants import Launch
+from engine.matches.players.player import (
+    Player,
+    Reply,
+    bare_fen,
+    evaluation,
+    mate_score,
+    option_key,
+    shift_ranks,
+    xboard_fen,
+)
+from engine.matches.players.process import EngineError, EngineProcess
+from movegen.game import Game
+from movegen.games import new_game
+from movegen.outcome import RED
+
+_OPTION = re.compile(r"option\s+(?:name\s+)?(.+?)\s+type\s+(.*)")
+_SCORE = re.compile(r"\bscore\s+(?:(cp|mate)\s+)?([-+]?[0-9]{1,9})\b")
+_DEPTH = re.compile(r"\bdepth\s+([0-9]{1,9})\b")
+_LESSER_LINE = re.compile(r"\bmultipv\s+(?!1\b)")
+_NO_MOVE = ("", "(none)", "none", "0000", "null", "resign")
+
+
+class UciPlayer(Player):
+    GREETING = "uci"
+    NEW_GAME = "ucinewgame"
+
+    def __init__(self, process: EngineProcess, launch: Launch) -> None:
+        self.first_rank = int(launch.protocol == "uci1")
+        self.variants: list[str] | None = None
+        """What `UCI_Variant` offers, if that is listed."""
+        self._usual_start = new_game(variant=launch.variant).start_fen
+        self._origin = ""
+        self._first_ply = 0
+        super().__init__(process, launch)
+
+    def wait_until_ready(self, seconds: float, may_load: bool = False) -> None:
+        self.process.send("isready")
+        self._wait_for("readyok", seconds, may_load)
+
+    def begin_game(self, game: Game, clock: Clock) -> None:
+        self._start_from(game.start_fen, 0)
+        if self.NEW_GAME == "ucinewgame" or "newgame" in self.options:
+            self.process.send(self.NEW_GAME)
+        self.wait_until_ready(self.launch.start_timeout)
+
+    def begin_turn(self, game: Game, clock: Clock) -> None:
+        """Nothing is needed: every `go` comes with the whole game."""
+
+    def go(self, game: Game, clock: Clock, other_clock: Clock) -> None:
+        moves = game.moves[self._first_ply :]
+        if self.first_rank:
+            moves = [shift_ranks(move, 1) for move in moves]
+        position = f"position {self._origin}" + (f" moves {' '.join(moves)}" if moves else "")
+        words = ["go", *self._time_words(game.side, clock, other_clock)]
+        if clock.budget.depth:
+            words.append(f"depth {clock.budget.depth}")
+        if clock.budget.nodes:
+            words.append(f"nodes {clock.budget.nodes}")
+        self.process.send(position, " ".join(words))
+
+    def hear_reply(self, deadline: float) -> Reply:
+        report = ""
+        while not (line := self.process.receive(deadline)).startswith(("bestmove", "nobestmove")):
+            if "score" in line and _is_main_report(line):
+                report = line
+        words = line.split()[1:] or [""]
+        move = None if words[0] in _NO_MOVE else shift_ranks(words[0][:20], -self.first_rank)
+        return Reply(move, words[0] if move else line, *_read_report(report), "resign" in words)
+
+    def forget_history(self, game: Game, clock: Clock) -> None:
+        self._start_from(bare_fen(game.fen()), len(game.moves))
+
+    def hurry(self) -> None:
+        self.process.send("stop")
+
+    def _start_from(self, fen: str, ply: int) -> None:
+        self._first_ply = ply
+        if fen == self._usual_start:
+            self._origin = "startpos"
+        else:
+            self._origin = f"fen {xboard_fen(fen) if is_sjaak(self.name) else fen}"
+
+    def _time_words(self, side: int, clock: Clock, other_clock: Clock) -> list[str]:
+        words = []
+        if clock.budget.tc:
+            other_clock = other_clock if other_clock.budget.tc else clock
+            red, black = (clock, other_clock) if side == RED else (other_clock, clock)
+            words.append(f"wtime {_ms(red.left)} btime {_ms(black.left)}")
+            for word, tc in ("winc", red.budget.tc), ("binc", black.budget.tc):
+                if tc and tc.increment:
+                    words.append(f"{word} {_ms(tc.increment)}")
+            if clock.moves_to_go:
+                words.append(f"movestogo {clock.moves_to_go}")
+        if clock.budget.movetime:
+            words.append(f"movetime {_ms(clock.budget.movetime)}")
+        return words
+
+    def _shake_hands(self) -> None:
+        self.process.send(self.GREETING)
+        deadline = time.perf_counter() + self.launch.start_timeout
+        while (line := self.process.receive(deadline)) != f"{self.GREETING}ok":
+            if line.startswith("id name "):
+                self.name = line.removeprefix("id name ")
+            elif option := _OPTION.fullmatch(line):
+                self.options[option_key(option[1])] = option[1]
+                if option_key(option[1]) == "ucivariant":
+                    self.variants = re.findall(r"\bvar\s+(\S+)", option[2])
+        self._choose_variant()
+
+    def _choose_variant(self) -> None:
+        variant = self.launch.variant
+        option = self.options.get("ucivariant") or self.options.get("variant")
+        if (self.variants and variant not in self.variants) or not (option or variant == "xiangqi"):
+            raise EngineError(f"does not play {variant}")
+        if option and (self.variants is not None or variant != "xiangqi"):
+            self._set_option(option, variant)
+
+    def _set_option(self, name: str, value: str) -> None:
+        self.process.send(f"setoption name {name}" + (f" value {value}" if value else ""))
+
+
+class UcciPlayer(UciPlayer):
+    GREETING = "ucci"
+    NEW_GAME = "setoption newgame"
+
+    def _shake_hands(self) -> None:
+        super()._shake_hands()
+        if "usemillisec" in self.options:
+            self._set_option(self.options["usemillisec"], "true")
+
+    def _set_option(self, name: str, value: str) -> None:
+        self.process.send(f"setoption {name} {value}".rstrip())
+
+    def _time_words(self, side: int, clock: Clock, other_clock: Clock) -> list[str]:
+        if clock.budget.movetime:  # UCCI has no word for it, but this means the same.
+            return [f"time {self._time(clock.allowance)} movestogo 1"]
+        words = []
+        for prefix, whose in ("", clock), ("opp", other_clock):
+            if clock.budget.tc and (tc := whose.budget.tc):
+                words.append(f"{prefix}time {max(self._time(whose.left), 1)}")
+                if whose.moves_to_go:
+                    words.append(f"{prefix}movestogo {whose.moves_to_go}")
+                else:
+                    words.append(f"{prefix}increment {self._time(tc.increment)}")
+        return words
+
+    def _time(self, seconds: float) -> int:
+        """UCCI counts seconds unless told otherwise, which Fairy-Stockfish 11 overlooks."""
+        in_ms = "usemillisec" in self.options or self.name.startswith("Fairy-Stockfish")
+        return int(seconds * 1000 if in_ms else seconds)
+
+
+def is_sjaak(name: str) -> bool:
+    """Sjaak II answers to UCI and UCCI, but keeps XBoard's piece letters and its own ranks."""
+    return name.startswith("Sjaak")
+
+
+def _ms(seconds: float) -> int:
+    """Never zero, which many engines take to mean no limit."""
+    return max(round(seconds * 1000), 1)
+
+
+def _is_main_report(line: str) -> bool:
+    if not line.startswith("info") or line.startswith(("info string", "info message")):
+        return False
+    return not ("multipv" in line and _LESSER_LINE.search(line))
+
+
+def _read_report(line: str) -> tuple[int | None, int | None]:
+    """The score and the depth."""
+    found = _DEPTH.search(line)
+    depth = int(found[1]) if found else None
+    if score := _SCORE.search(line):
+        return (mate_score if score[1] == "mate" else evaluation)(int(score[2])), depth
+    return None, depth

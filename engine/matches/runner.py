@@ -1,0 +1,106 @@
+"""Running a match: meet the engines, hand out the games, keep and count what comes back."""
+
+import functools
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+from engine.executors import Executor, open_executor
+from engine.matches.display import Display
+from engine.matches.entrants import Entrant
+from engine.matches.journal import Journal, game_text
+from engine.matches.plan import Fixture, Plan
+from engine.matches.play import play
+from engine.matches.players.detection import with_protocol
+from engine.matches.players.player import option_key
+from engine.matches.players.pool import borrowed, cannot_start
+from engine.matches.standings import GameResult, Standings
+from engine.matches.text import printable
+from movegen.errors import HanxinError, quoted
+
+
+def run_match(
+    plan: Plan,
+    pgn: Path,
+    display: Display,
+    resume: bool = False,
+    concurrency: int | None = None,
+    scheduler: str | None = None,
+) -> None:
+    fingerprint = plan.fingerprint()
+    journal = Journal(pgn, fingerprint, resume)
+    with closing(journal), open_executor(concurrency, scheduler, display.note) as executor:
+        plan = plan._replace(entrants=_meet_all(plan, executor))
+        standings = Standings(plan)
+        played = set()
+        for result in journal.earlier_results():
+            played.add(result.number)
+            standings.add(result)
+        journal.open()
+        _announce(standings, pgn, display)
+
+        fixtures = (fixture for fixture in plan.fixtures() if fixture.number not in played)
+        job = functools.partial(_play_and_write_up, fingerprint)
+        is_complete = False
+        try:
+            with display.watching(standings):
+                for result, text in executor.map(job, () if standings.verdict else fixtures):
+                    journal.append(text)
+                    standings.add(result)
+                    display.game(standings, result)
+                    if standings.verdict:
+                        break
+            is_complete = True
+        finally:
+            display.finish(standings, pgn=str(pgn), complete=is_complete)
+            if not is_complete and journal.is_kept:
+                display.note(f"To go on, give the same command with --resume --pgn {pgn}")
+
+
+def _play_and_write_up(fingerprint: str, fixture: Fixture) -> tuple[GameResult, str]:
+    game = play(fixture)
+    return GameResult(fixture.number, game.outcome), game_text(game, fingerprint)
+
+
+def _meet_all(plan: Plan, executor: Executor) -> tuple[Entrant, ...]:
+    """The entrants with their protocols and distinct names, once each has shown that it starts."""
+    met = sorted(executor.map(_meet, enumerate(plan.entrants)))
+    listed = {key for _, _, options in met for key in options}
+    for name, _ in plan.entrants[0].launch.shared_options:
+        if option_key(name) not in listed:
+            raise HanxinError(f"none of the engines has an option {quoted(name)}")
+
+    entrants = []
+    taken: Counter[str] = Counter()
+    for _, entrant, _ in met:
+        name = entrant.name
+        while taken[name]:
+            taken[entrant.name] += 1
+            name = f"{entrant.name} ({taken[entrant.name]})"
+        taken[name] = 1
+        entrants.append(entrant._replace(name=name))
+    return tuple(entrants)
+
+
+def _meet(job: tuple[int, Entrant]) -> tuple[int, Entrant, list[str]]:
+    index, entrant = job
+    launch = with_protocol(entrant.launch)
+    with borrowed(launch) as player:
+        if entrant.budget.nodes and not player.counts_nodes:
+            raise cannot_start(launch, "takes no node limit; give it a depth= or tc= of its own")
+        names = entrant.name, player.name, Path(launch.command[0]).name, "engine"
+        name = next(filter(None, map(printable, names)))
+        return index, entrant._replace(launch=launch, name=name), list(player.options)
+
+
+def _announce(standings: Standings, pgn: Path, display: Display) -> None:
+    plan = standings.plan
+    for entrant in plan.entrants:
+        display.note(f"{entrant.name}: {entrant.launch.protocol}, {entrant.budget}")
+    so_far = f", which has {standings.games} already" if standings.games else ""
+    display.note(f"Games go to {pgn}{so_far}.")
+    if plan.games and plan.games > 2 * len(plan.openings):
+        display.note(
+            f"The openings repeat after {2 * len(plan.openings)} games. "
+            "Engines that then repeat their games make the intervals too narrow."
+        )

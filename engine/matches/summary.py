@@ -1,0 +1,168 @@
+"""The standings in words for people, and as objects for programs."""
+
+import math
+from collections import Counter
+from typing import Any
+
+from rich.cells import cell_len
+
+from engine.matches.standings import GameResult, Standings, Tally
+
+
+def game_line(standings: Standings, result: GameResult) -> str:
+    red, black = (standings.names[seat] for seat in standings.plan.seats(result.number))
+    outcome = result.outcome
+    return f"Game {result.number}: {red} - {black} {outcome.result}  {outcome.explanation}"
+
+
+def score_lines(standings: Standings) -> list[str]:
+    """How things stand, in brief."""
+    if len(standings.names) > 2:
+        return _ranking_table(standings)
+    tally = standings.tallies[0, 1]
+    line = f"{standings.names[0]} vs {standings.names[1]}: {_score(tally)}  {_elo(tally)}"
+    return [line, *_sprt_lines(standings)]
+
+
+def summary_lines(standings: Standings) -> list[str]:
+    lines = []
+    if len(standings.names) > 2:
+        lines += [*_ranking_table(standings), "", *_crosstable(standings), ""]
+    for first, second in standings.plan.pairings:
+        tally = standings.tallies[first, second]
+        losses, draws, wins = tally.counts
+        lines += [
+            f"{standings.names[first]} vs {standings.names[second]}",
+            f"  Games {tally.games}: wins {wins}, draws {draws}, losses {losses}{_share(tally)}",
+            f"  Pentanomial {tally.pentanomial}",
+        ]
+        if found := tally.estimate():
+            interval = f"95% interval {found.low:+.1f} to {found.high:+.1f}"
+            lines.append(f"  {_elo(tally)} ({interval}), LOS {found.los:.1%}")
+    lines += _sprt_lines(standings)
+    if standings.endings:
+        lines.append(f"Endings: {_listed(standings.endings)}")
+    for name, faults in zip(standings.names, standings.faults, strict=True):
+        if faults:
+            lines.append(f"Faults of {name}: {_listed(faults)}")
+    return lines
+
+
+def game_object(standings: Standings, result: GameResult) -> dict[str, Any]:
+    red, black = (standings.names[seat] for seat in standings.plan.seats(result.number))
+    return {
+        "type": "game",
+        "number": result.number,
+        "red": red,
+        "black": black,
+        "result": result.outcome.result,
+        "reason": result.outcome.reason,
+        "explanation": result.outcome.explanation,
+    }
+
+
+def summary_object(standings: Standings) -> dict[str, Any]:
+    """The top-level figures are the first engine's, against all its opponents."""
+    names = standings.names
+    engines = [
+        {
+            "name": names[engine],
+            "protocol": standings.plan.entrants[engine].launch.protocol,
+            "rating": round(rating, 2),
+            **_tally_object(standings.overall(engine)),
+            "faults": dict(standings.faults[engine]),
+        }
+        for engine, rating in sorted(standings.ranking())
+    ]
+    pairings = [
+        {"engine": names[a], "opponent": names[b], **_tally_object(standings.tallies[a, b])}
+        for a, b in standings.plan.pairings
+    ]
+    test = None
+    if sprt := standings.plan.sprt:
+        lower, upper = sprt.bounds
+        llr = sprt.llr(standings.tallies[0, 1].pentanomial)
+        test = {**sprt._asdict(), "llr": llr, "lower": lower, "upper": upper}
+        test["accepted"] = standings.verdict
+    return {
+        "type": "summary",
+        **_tally_object(standings.overall(0)),
+        "games": standings.games,
+        "sprt": test,
+        "engines": engines,
+        "pairings": pairings,
+        "endings": dict(standings.endings),
+    }
+
+
+def _tally_object(tally: Tally) -> dict[str, Any]:
+    """JSON has no infinity, so a figure without bound is null."""
+    losses, draws, wins = tally.counts
+    figures = zip(("elo", "elo_low", "elo_high", "los"), tally.estimate() or [math.inf] * 4)  # noqa: B905
+    return {
+        "games": tally.games,
+        "wins": wins,
+        "draws": draws,
+        "losses": losses,
+        "pentanomial": tally.pentanomial,
+        **{key: round(value, 4) if math.isfinite(value) else None for key, value in figures},
+    }
+
+
+def _score(tally: Tally) -> str:
+    losses, draws, wins = tally.counts
+    return f"+{wins} ={draws} -{losses}"
+
+
+def _share(tally: Tally) -> str:
+    return f" ({tally.points / tally.games:.1%})" if tally.games else ""
+
+
+def _elo(tally: Tally) -> str:
+    found = tally.estimate()
+    return f"Elo {found.elo:+.1f} +/- {found.margin:.1f}" if found else ""
+
+
+def _listed(counter: Counter[str]) -> str:
+    return ", ".join(f"{word.replace('-', ' ')} {n}" for word, n in counter.most_common())
+
+
+def _sprt_lines(standings: Standings) -> list[str]:
+    if not (sprt := standings.plan.sprt):
+        return []
+    llr, (lower, upper) = sprt.llr(standings.tallies[0, 1].pentanomial), sprt.bounds
+    verdict = f"{standings.verdict} accepted" if standings.verdict else "undecided"
+    hypotheses = f"[{sprt.elo0:g}, {sprt.elo1:g}]"
+    return [f"SPRT {hypotheses}: LLR {llr:.2f} ({lower:.2f}, {upper:.2f}), {verdict}"]
+
+
+def _ranking_table(standings: Standings) -> list[str]:
+    rows = [["#", "Engine", "Rating", "+/-", "Games", "Points", "Score"]]
+    for place, (engine, rating) in enumerate(standings.ranking(), 1):
+        tally = standings.overall(engine)
+        found = tally.estimate()
+        margin = f"{found.margin if found else math.inf:.0f}"
+        figures = [f"{rating:+.0f}", margin, str(tally.games), f"{tally.points:.1f}"]
+        rows.append([str(place), standings.names[engine], *figures, _score(tally)])
+    return _aligned(rows)
+
+
+def _crosstable(standings: Standings) -> list[str]:
+    order = [engine for engine, _ in standings.ranking()]
+    rows = [["#", "Crosstable", *(str(place + 1) for place in range(len(order)))]]
+    for place, engine in enumerate(order, 1):
+        tallies = (standings.tallies.get((engine, other)) for other in order)
+        cells = (f"{tally.points:.1f}/{tally.games}" if tally else "-" for tally in tallies)
+        rows.append([str(place), standings.names[engine], *cells])
+    return _aligned(rows)
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    """Names, in the second column, go to the left, and figures to the right."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        padding = " " * (widths[column] - cell_len(cell))
+        return cell + padding if column == 1 else padding + cell
+
+    return ["  ".join(padded(*cell) for cell in enumerate(row)) for row in rows]
