@@ -109,9 +109,13 @@ class Game(ABC):
         self.code.load()
 
     def legal_moves(self) -> list[str]:
-        legal: Any = MoveList()
-        self.code.list_legal(self.board, legal)
+        legal = self._list_legal()
         return [self.decode(move) for move in legal.moves[: legal.count]]
+
+    def _list_legal(self) -> Any:
+        legal = MoveList()
+        self.code.list_legal(self.board, legal)
+        return legal
 
     def is_legal(self, text: str) -> bool:
         move = self.encode(text)
@@ -137,7 +141,7 @@ class Game(ABC):
 
     def outcome(self) -> Outcome | None:
         """How the game has ended in this position, if it has."""
-        if not self.legal_moves():
+        if not self._list_legal().count:
             return self._outcome_without_moves()
         ruling = self.code.ruling(self.board)
         return None if ruling == IN_PLAY else self._explain_ruling(ruling)
