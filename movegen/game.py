@@ -133,6 +133,11 @@ class Game(ABC):
             raise IllegalMoveError(f"{text} is illegal: {self._why_illegal(text)}")
         self.moves.append(text)
 
+    def push_all(self, texts: list[str]) -> None:
+        """Play moves in turn. Those before an illegal one stay played."""
+        for text in texts:
+            self.push(text)
+
     def pop(self) -> str:
         if not self.moves:
             raise HanxinError("there is no move to take back")

@@ -1,7 +1,7 @@
 """Xiangqi as a `Board`, and the machine code that `Game` calls."""
 
 from movegen.entries import RuleCode
-from movegen.xiangqi import attacks, candidates, legality, making, position, referee
+from movegen.xiangqi import attacks, candidates, choices, legality, making, position, referee
 
 
 class XiangqiBoard(position.Position):
@@ -27,3 +27,4 @@ class XiangqiBoard(position.Position):
 
 
 CODE = RuleCode("xiangqi-rules", __name__, XiangqiBoard)
+play_choices = CODE.entry(choices.play_choices, XiangqiBoard)

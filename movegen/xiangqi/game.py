@@ -1,12 +1,15 @@
 """Xiangqi as a `Game`."""
 
+import ctypes
+from functools import lru_cache
 from typing import Any
 
 from movegen.game import RULE_SETS, Game
-from movegen.moves import move_between, origin_of, target_of
+from movegen.moves import MAX_GAME_PLIES, move_between, origin_of, target_of
 from movegen.outcome import Outcome
 from movegen.xiangqi.attacks import can_reach
-from movegen.xiangqi.board import CODE
+from movegen.xiangqi.board import CODE, play_choices
+from movegen.xiangqi.choices import BATCH_SIZE, Batch, packed_choice
 from movegen.xiangqi.explanations import explain_ruling, why_illegal
 from movegen.xiangqi.fen import START_FEN, fen_of, read_fen
 from movegen.xiangqi.geometry import FILES, POINTS, RANKS, point_name
@@ -15,6 +18,22 @@ from movegen.xiangqi.pieces import LETTERS
 POINT_NAMES = [point_name(point) for point in range(POINTS)]
 POINT_NUMBERS = {name: point for point, name in enumerate(POINT_NAMES)}
 LETTER_BYTES = LETTERS.encode().ljust(256)
+
+
+def encode(text: str) -> int | None:
+    origin, target = POINT_NUMBERS.get(text[:2]), POINT_NUMBERS.get(text[2:])
+    return None if origin is None or target is None else move_between(origin, target)
+
+
+@lru_cache(maxsize=POINTS * POINTS)
+def decode(move: int) -> str:
+    return POINT_NAMES[origin_of(move)] + POINT_NAMES[target_of(move)]
+
+
+@lru_cache(maxsize=POINTS * POINTS)
+def choice(*texts: str, piece: str = " ") -> bytes:
+    """For `push_choices`: the one of up to ten moves that this piece, or any, can make."""
+    return packed_choice(LETTERS.index(piece), [move for move in map(encode, texts) if move])
 
 
 class Xiangqi(Game):
@@ -50,11 +69,27 @@ class Xiangqi(Game):
         ]
 
     def encode(self, text: str) -> int | None:
-        origin, target = POINT_NUMBERS.get(text[:2]), POINT_NUMBERS.get(text[2:])
-        return None if origin is None or target is None else move_between(origin, target)
+        return encode(text)
 
     def decode(self, move: int) -> str:
-        return POINT_NAMES[origin_of(move)] + POINT_NAMES[target_of(move)]
+        return decode(move)
+
+    def push_all(self, texts: list[str]) -> None:
+        played = self.push_choices(list(map(choice, texts)))
+        super().push_all(texts[played:])
+
+    def push_choices(self, choices: list[bytes], start: int = 0) -> int:
+        """Play from an index while each `choice` has one legal move, and say where that ended."""
+        batch: Any = Batch()
+        while part := choices[start : start + min(BATCH_SIZE, MAX_GAME_PLIES - len(self.moves))]:
+            rows = b"".join(part)
+            ctypes.memmove(batch.choices, rows, len(rows))
+            played = play_choices(self.board, batch, len(part))
+            self.moves += map(decode, batch.played[:played])
+            start += played
+            if played < len(part):
+                break
+        return start
 
     def _why_illegal(self, text: str) -> str:
         return why_illegal(self.board, self.encode(text) or 0)
