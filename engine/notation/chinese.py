@@ -37,7 +37,7 @@ PATTERN = re.compile(
 
 
 def candidates(game: Game, text: str, dialect: Dialect) -> list[str]:
-    return relative.candidates(game, text, _parse(text))
+    return relative.candidates(game, text, parse(text))
 
 
 def write(game: Game, move: str) -> str:
@@ -57,7 +57,7 @@ def write_traditional(game: Game, move: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _parse(text: str) -> Phrase:
+def parse(text: str) -> Phrase:
     kind, file, place = "P", 0, 0
     for index, character in enumerate(text[:-2]):
         if character in KINDS:

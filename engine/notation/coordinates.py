@@ -10,11 +10,11 @@ PATTERN = re.compile(r"([a-r])(\d\d?)[-x:]?([a-r])(\d\d?)([a-z]?)", re.IGNORECAS
 
 
 def candidates(game: Game, text: str, dialect: Dialect) -> list[str]:
-    return [_as_ucci(text, dialect.first_rank)]
+    return [as_ucci(text, dialect.first_rank)]
 
 
 @lru_cache(maxsize=8192)
-def _as_ucci(text: str, first_rank: int) -> str:
+def as_ucci(text: str, first_rank: int) -> str:
     match = PATTERN.fullmatch(text.lower())
     assert match
     file, rank, to_file, to_rank, suffix = match.groups()

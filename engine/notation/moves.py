@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from engine.notation import algebraic, chesmayne, chinese, coordinates, wxf
+from engine.notation import algebraic, chesmayne, chinese, coordinates, relative, wxf
 from engine.notation.cells import CELL_AT
 from engine.notation.dialect import Dialect
 from movegen.errors import HanxinError, IllegalMoveError, quoted
 from movegen.game import Game
+from movegen.xiangqi.game import choice
 
 _WRITERS: dict[str, Callable[[Game, str], str]] = {
     "ucci": lambda game, move: move,
@@ -95,7 +96,11 @@ def write_move(game: Game, move: str, notation: str) -> str:
 
 def write_line(game: Game, moves: list[str] | tuple[str, ...], notation: str) -> list[str]:
     """The texts of moves played one after another. The game is left as it was."""
+    check_notation(notation)
     game = game.copy()
+    if usable_notation(game.variant, notation) in COORDINATE_NOTATIONS:
+        game.push_all(list(moves))
+        return list(moves if notation == "ucci" else map(coordinates.as_iccs, moves))
     texts = []
     for move in moves:
         texts.append(write_move(game, move, notation))
@@ -140,6 +145,17 @@ def candidates(game: Game, text: str, dialect: Dialect) -> list[str]:
         family = "algebraic"
     moves: list[str] = FAMILIES[family].candidates(game, text, dialect)
     return moves
+
+
+@lru_cache(maxsize=16384)
+def as_choice(text: str, side: int, dialect: Dialect) -> bytes:
+    """`candidates` worked out with no position, for `push_choices`; empty where that cannot be."""
+    family = None if dialect.any_case else family_of(text)
+    if family == "coordinates":
+        return choice(coordinates.as_ucci(text, dialect.first_rank))
+    if family in ("chinese", "wxf"):
+        return relative.as_choice(FAMILIES[family].parse(text), side)
+    return choice()
 
 
 def legal_readings(game: Game, text: str, dialect: Dialect) -> list[str]:

@@ -10,6 +10,7 @@ from engine.notation.board import FILES, PIECE_NAMES, RANKS, has_no, kind_at, pi
 from movegen.errors import IllegalMoveError, quoted
 from movegen.game import Game
 from movegen.outcome import RED
+from movegen.xiangqi.game import choice
 
 FORWARD, SIDEWAYS, BACK = 1, 0, -1
 
@@ -57,6 +58,15 @@ def candidates(game: Game, text: str, phrase: Phrase) -> list[str]:
         name = PIECE_NAMES[phrase.kind]
         raise IllegalMoveError(f"{quoted(text)} is illegal: the {name} cannot go there")
     return moves
+
+
+def as_choice(phrase: Phrase, side: int) -> bytes:
+    """The phrase for `push_choices`, which knows nothing of places and so stops at one."""
+    if phrase.place:
+        return choice()
+    file = _file_index(phrase.file, side)
+    moves = (_move_from(file, rank, side, phrase) for rank in range(RANKS))
+    return choice(*moves, piece=piece_of(side, phrase.kind))
 
 
 def describe(game: Game, move: str) -> tuple[Phrase, Stack]:

@@ -23,7 +23,7 @@ SOLDIER_PLACES = {"+": FRONT, "-": SECOND, ".": REAR, "=": REAR} | {
 
 
 def candidates(game: Game, text: str, dialect: Dialect) -> list[str]:
-    return relative.candidates(game, text, _parse(text))
+    return relative.candidates(game, text, parse(text))
 
 
 def write(game: Game, move: str) -> str:
@@ -39,7 +39,7 @@ def write(game: Game, move: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _parse(text: str) -> Phrase:
+def parse(text: str) -> Phrase:
     first, second, sign, number = list(text.upper())
     if not first.isalpha():
         place = int(first) if first.isdigit() else PLACES[first]

@@ -16,8 +16,8 @@ from engine.records.writers import chesmayne, dhtmlxq, jsonl, pgn, wxf
 from movegen.errors import HanxinError, quoted
 from movegen.games import new_game
 
-BULK_GAMES = 100
-"""A file with so many games is worth waiting for the rules' machine code."""
+# The rules' machine code pays for its loading after a few games, and for its making after many.
+GAMES_BEFORE_LOADING, GAMES_BEFORE_COMPILING = 3, 300
 
 _WRITERS: dict[str, Callable[..., str]] = {
     "pgn": pgn.write,
@@ -59,7 +59,9 @@ def read_stream(stream: BinaryIO, source: str = "") -> Iterator[GameRecord | Rec
     number = 0
     try:
         for number, draft in enumerate(drafts_in(stream), 1):
-            if number == BULK_GAMES:
+            if number == GAMES_BEFORE_LOADING:
+                new_game().code.load_if_cached()
+            elif number == GAMES_BEFORE_COMPILING:
                 new_game().warm_up()
             try:
                 if draft.error:

@@ -4,6 +4,7 @@ A game can be 10,000 plies long, so nothing here recurses along a line.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from engine.records.limits import MAX_NESTING, TOO_DEEP
@@ -13,6 +14,9 @@ from movegen.games import new_game
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
+
+# Most games share their start, and a copy costs far less than reading a FEN.
+_set_up = lru_cache(maxsize=8)(new_game)
 
 
 class Node:
@@ -51,6 +55,13 @@ class Node:
         child = Node(move, self)
         self.children.append(child)
         return child
+
+    def branch_line(self, moves: Iterable[str]) -> "Node":
+        """`branch` move after move, and return the last one's node."""
+        node = self
+        for move in moves:
+            node.children.append(node := Node(move, node))
+        return node
 
     def add_comment(self, text: str) -> None:
         """Add to the comment, on a new line if there is one already."""
@@ -132,15 +143,14 @@ class GameRecord:
 
     def start(self, rules: str = "wxf", move_limit: int | None = None) -> Game:
         """A new game at the start position."""
-        return new_game(self.start_fen, self.variant, rules, move_limit)
+        return _set_up(self.start_fen, self.variant, rules, move_limit).copy()
 
     def game_at(
         self, node: Node | None = None, rules: str = "wxf", move_limit: int | None = None
     ) -> Game:
         """A new game played up to a node, or else to the end of the main line."""
         game = self.start(rules, move_limit)
-        for move in self.moves if node is None else node.path():
-            game.push(move)
+        game.push_all(self.moves if node is None else node.path())
         return game
 
     def lines(self) -> Iterator[Line]:
@@ -150,13 +160,13 @@ class GameRecord:
             if depth > MAX_NESTING:
                 raise HanxinError(TOO_DEEP)
             yield line
-            for ply, node in enumerate(line.nodes, line.ply):
-                siblings = node.parent.children if node.parent else []
-                if len(siblings) > 1 and siblings[0] is node:
-                    queue += [
-                        (Line(index, ply, [other, *other.continuation()]), depth + 1)
-                        for other in siblings[1:]
-                    ]
+            parents = line.nodes if index else [self.root, *line.nodes]
+            queue += [
+                (Line(index, ply, [other, *other.continuation()]), depth + 1)
+                for ply, parent in enumerate(parents, line.ply + bool(index))
+                if len(parent.children) > 1
+                for other in parent.children[1:]
+            ]
 
     def __getstate__(self) -> dict[str, Any]:
         """Flatten the tree, since pickle and deepcopy would recurse along it."""

@@ -20,7 +20,10 @@ _BYTE_ORDER_MARKS = {
 # No byte below "0" is part of a longer character in any of the encodings.
 _WORD_BYTES = bytes(range(ord("0"), 256))
 _SAMPLE_SIZE = 2048
-_LINE_END = re.compile("\r*\n|\r")
+# No wrong decoding makes a move by chance, so finding one saves weighing the others.
+_CHINESE_MOVE = re.compile("[进進退平][一二三四五六七八九]")
+_GAME_START = b'[Game "'
+_LINE_END = re.compile("\r\r?\n|\r")
 
 
 def decoded(blocks: Iterable[bytes]) -> Iterator[str]:
@@ -39,10 +42,13 @@ def decoded(blocks: Iterable[bytes]) -> Iterator[str]:
             yield data.decode()
         except UnicodeDecodeError:
             # Judge each game of a collection apart: files are often just joined together.
-            for part in re.split(rb'(?im)^(?=(?:\xef\xbb\xbf)?\[Game ")', data):
-                best = best_encoding(part, (encoding, *_ENCODINGS))
-                encoding = best if best in CHINESE_ENCODINGS else encoding
-                yield part.decode(best, "replace")
+            for part in _games_apart(data):
+                text = part.decode(encoding, "replace")
+                if "\ufffd" in text or not _CHINESE_MOVE.search(text):
+                    best = best_encoding(part, (encoding, *_ENCODINGS))
+                    encoding = best if best in CHINESE_ENCODINGS else encoding
+                    text = part.decode(best, "replace")
+                yield text
 
 
 def lines_of(texts: Iterable[str]) -> Iterator[str]:
@@ -54,7 +60,7 @@ def lines_of(texts: Iterable[str]) -> Iterator[str]:
         text = text.removeprefix("\n") if after_return else text
         after_return = text.endswith("\r")
         text = text.replace("\ufeff", "")
-        *lines, last = _LINE_END.split(text) if "\r" in text else text.split("\n")
+        *lines, last = _LINE_END.sub("\n", text).split("\n")
         if lines:
             lines[0] = "".join(unfinished) + lines[0]
             unfinished, size = [], 0
@@ -72,6 +78,11 @@ def best_encoding(data: bytes, encodings: Iterable[str]) -> str:
     """
     sample = b" ".join(re.findall(rb"[\x80-\xff][0-\xff]*", data[: 64 * _SAMPLE_SIZE]))
     return max(dict.fromkeys(encodings), key=lambda name: _merit(sample[:_SAMPLE_SIZE], name))
+
+
+def _games_apart(data: bytes) -> list[bytes]:
+    first, *others = data.replace(codecs.BOM_UTF8 + _GAME_START, _GAME_START).split(_GAME_START)
+    return [first, *(_GAME_START + other for other in others)]
 
 
 def _merit(sample: bytes, encoding: str) -> int:

@@ -42,19 +42,19 @@ class Builder:
     def fail(self, cause: str) -> None:
         self.draft.error = self.draft.error or cause
 
-    def add_move(self, text: str) -> None:
+    def add_moves(self, texts: list[str]) -> None:
         self.has_moves = True
         if self.stray:
-            text, self.stray = self.stray, ""
-        if self.draft.error:
-            return
-        self._node = self._node.branch(text)
-        self._ply += 1
+            texts, self.stray = [self.stray], ""
         self._black_next = False
+        self._ply += len(texts)
         if self._ply > MAX_GAME_PLIES:
             self.fail(TOO_LONG)
+        if self.draft.error:
+            return
+        parent, self._node = self._node, self._node.branch_line(texts)
         if self._preface is not None:
-            self._node.preface, self._preface = "\n".join(self._preface), None
+            parent.children[-1].preface, self._preface = "\n".join(self._preface), None
 
     def add_comment(self, text: str) -> None:
         if (text := text.strip()) and not self.draft.error:
@@ -70,7 +70,7 @@ class Builder:
             self.add_comment(text)
         elif kind in (Kind.MOVE, Kind.UNKNOWN) or (text == "--" and self.has_moves):
             # An unknown word stays in its place, so that the replay can give its move number.
-            self.add_move(text)
+            self.add_moves([text])
         elif kind is Kind.MARK and self.has_moves and self._preface is None:
             self._node.mark = self._node.mark or text
         elif kind is Kind.BLACK_NEXT:
@@ -97,7 +97,7 @@ class Builder:
         if self.in_wxf_moves:
             self.fail("the moves end without }END")
         if self.stray and not self.has_moves:
-            self.add_move(self.stray)
+            self.add_moves([self.stray])
         for node, comments in self._comments.items():
             node.comment = "\n".join(comments)
         return self.draft

@@ -5,23 +5,26 @@ like pieces moves. Each reading is tried, and one is taken only if no rival fits
 """
 
 from collections.abc import Iterator
+from itertools import cycle, repeat
+from typing import NamedTuple
 
 from engine.notation.chinese import NUMERALS
 from engine.notation.dialect import Dialect
 from engine.notation.moves import (
     DIALECT_OF,
     AmbiguousMoveError,
-    candidates,
+    as_choice,
     family_of,
     legal_readings,
 )
 from engine.records.limits import MAX_NESTING, TOO_DEEP, TOO_LONG
 from engine.records.readers.draft import Draft
-from engine.records.record import Node
+from engine.records.record import GameRecord, Node
 from movegen.errors import FenError, HanxinError, IllegalMoveError
 from movegen.game import MAX_GAME_PLIES, Game
-from movegen.games import new_game
 from movegen.outcome import SIDE_NAMES
+from movegen.xiangqi.fen import START_FEN
+from movegen.xiangqi.game import Xiangqi, choice
 
 # Each ambiguous move doubles the readings. Past this many, give up on settling them.
 MAX_READINGS = 500
@@ -38,9 +41,22 @@ RIVAL_CELLS = (
 class BadMoveError(HanxinError):
     """The move at an index of its line cannot be read."""
 
-    def __init__(self, game: Game, index: int, cause: Exception | str) -> None:
+    def __init__(self, game: Game, index: int, cause: Exception) -> None:
         super().__init__(f"move {game.move_number} ({SIDE_NAMES[game.side]}): {cause}")
         self.index = index
+
+
+class Fork(NamedTuple):
+    """A move with several legal readings."""
+
+    error: BadMoveError
+    """What to report if later moves do not settle it."""
+    untried: list[str]
+    tried: list[str]
+
+    def try_next(self) -> str:
+        self.tried.append(self.untried.pop())
+        return self.tried[-1]
 
 
 def replay(draft: Draft) -> None:
@@ -57,7 +73,7 @@ def replay(draft: Draft) -> None:
     record.start_fen = game.start_fen
     for node, move in zip(nodes, moves, strict=True):
         node.move = move
-    if any(len(node.children) > 1 for node in (record.root, *nodes)):
+    if [node for node in (record.root, *nodes) if len(node.children) > 1]:
         _read_variations(record.start(), nodes, dialect, draft.faults, depth=0)
 
 
@@ -68,7 +84,7 @@ def _read_main_line(draft: Draft, texts: list[str]) -> tuple[Game, Dialect, list
             readings = []
             for dialect in rivals:
                 try:
-                    game = new_game(fen, draft.record.variant)
+                    game = GameRecord(fen, draft.record.variant).start()
                     readings.append((game, dialect, _read_line(game, texts, dialect)))
                 except (BadMoveError, FenError) as error:
                     errors.append(error)
@@ -90,7 +106,7 @@ def _starts(draft: Draft, texts: list[str]) -> list[str | None]:
     black_first = draft.black_first or numerals == [False, True]
     if given is None and not black_first:
         return [None]
-    usual = new_game().start_fen if given is None else given
+    usual = START_FEN if given is None else given
     board, side, *rest = [*usual.split(), ""] if " " in usual else [usual, "w"]
     is_black = side.lower() in ("b", "black")
     other = " ".join([board, "w" if is_black else "b", *rest]).strip()
@@ -121,49 +137,51 @@ def _dialects(draft: Draft, texts: list[str]) -> Iterator[list[Dialect]]:
 
 def _read_line(game: Game, texts: list[str], dialect: Dialect) -> list[str]:
     """The one legal reading of a line. The game is left anywhere along it."""
-    played: list[str] = []
-    forks: list[tuple[int, str]] = []
+    start = len(game.moves)
+    forks: list[Fork] = []
     found: list[str] | None = None
     furthest: BadMoveError | None = None
-    ambiguities: dict[int, BadMoveError] = {}
     for _ in range(MAX_READINGS):
         try:
-            for text in texts[len(played) :]:
-                moves = candidates(game, text, dialect)
-                if len(moves) > 1 and len(moves := legal_readings(game, text, dialect)) > 1:
-                    index = len(played)
-                    forks += [(index, move) for move in moves[1:]]
-                    cause = AmbiguousMoveError(text, moves)
-                    ambiguities[index] = BadMoveError(game, index, cause)
-                game.push(moves[0])
-                played.append(moves[0])
-        except IllegalMoveError:
-            if furthest is None or len(played) > furthest.index:
-                furthest = _explain(game, len(played), text, dialect)
+            _play_on(game, start, texts, dialect, forks)
+        except BadMoveError as error:
+            furthest = error if furthest is None or error.index > furthest.index else furthest
         else:
             if found is not None:
-                raise ambiguities[next(i for i, move in enumerate(found) if move != played[i])]
-            found = played.copy()
+                raise next(f.error for f in forks if found[f.error.index] != f.tried[-1])
+            found = game.moves[start:]
+        while forks and not forks[-1].untried:
+            forks.pop()
         if not forks:
             if found is None:
                 assert furthest
                 raise furthest
             return found
-        index, move = forks.pop()
-        while len(played) > index:
-            game.pop()
-            played.pop()
-        game.push(move)
-        played.append(move)
-    raise ambiguities[min(ambiguities)]
+        _rewind(game, start + forks[-1].error.index)
+        game.push(forks[-1].try_next())
+    raise forks[0].error
 
 
-def _explain(game: Game, index: int, text: str, dialect: Dialect) -> BadMoveError:
-    try:
-        legal_readings(game, text, dialect)
-    except IllegalMoveError as error:
-        return BadMoveError(game, index, error)
-    return BadMoveError(game, index, TOO_LONG)
+def _play_on(game: Game, start: int, texts: list[str], dialect: Dialect, forks: list[Fork]) -> None:
+    """Play the rest of a line that began after so many plies, taking each fork's first move."""
+    index = len(game.moves) - start
+    first_side = game.side ^ index % 2
+    choices = list(map(as_choice, texts, cycle((first_side, first_side ^ 1)), repeat(dialect)))
+    while index < len(texts):
+        # Machine code plays every move that is plain and legal, and stops at any other.
+        if choices[index] != choice() and isinstance(game, Xiangqi):
+            index = game.push_choices(choices, index)
+            if index == len(texts):
+                return
+        try:
+            moves = legal_readings(game, texts[index], dialect)
+        except IllegalMoveError as error:
+            raise BadMoveError(game, index, error) from None
+        if len(moves) > 1:
+            ambiguity = AmbiguousMoveError(texts[index], moves)
+            forks.append(Fork(BadMoveError(game, index, ambiguity), moves, []))
+        game.push(forks[-1].try_next() if len(moves) > 1 else moves[0])
+        index += 1
 
 
 def _read_variations(

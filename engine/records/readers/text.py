@@ -16,10 +16,12 @@ from engine.records.readers.words import (
     Token,
     is_like_a_move,
     is_surely_a_move,
+    plain_moves,
     tokens_of,
 )
 from engine.records.tags import standard_name
 from movegen.errors import HanxinError
+from movegen.game import MAX_GAME_PLIES
 from movegen.games import new_game
 
 _NEXT_GAME = re.compile(r'\[(Game|Event) "|FORMAT\s+WXF', re.IGNORECASE)
@@ -29,7 +31,10 @@ _SIGNIFICANT = (Kind.MOVE, Kind.UNKNOWN)
 
 def read(lines: Iterable[str]) -> Iterator[Draft]:
     reader = _Reader()
+    lines = iter(lines)
     for line in lines:
+        if reader.is_in_mid_game():
+            line = reader.read_plain_lines(line, lines)
         reader.read_line(line)
         if reader.finished:
             yield from reader.finished
@@ -50,6 +55,25 @@ class _Reader:
         self._trailing_stray = ""
         self._first_list: list[str] | None = None
         self._one_game_a_line: bool | None = None
+
+    def is_in_mid_game(self) -> bool:
+        """Whether a line of moves can mean nothing but that the game goes on."""
+        game = self._game
+        is_under_way = game.has_moves and (game.has_header or game.highest_number > 1)
+        return is_under_way and not (game.has_ended or self._closer)
+
+    def read_plain_lines(self, line: str, lines: Iterator[str]) -> str:
+        """A short cut: take lines of nothing but moves together, and return the next line."""
+        moves: list[str] = []
+        size = 0
+        while (words := plain_moves(line)) and size < MAX_GAME_PLIES:
+            moves += words
+            size += len(line) + 1
+            line = next(lines, "")
+        if moves := list(filter(None, moves)):
+            self._game.count(size)
+            self._game.add_moves(moves)
+        return line
 
     def read_line(self, line: str) -> None:
         if self._closer:
@@ -201,7 +225,7 @@ class _Reader:
                     self._next_game()
                     game = self._game
                     game.stray = stray
-                game.add_move(text)
+                game.add_moves([text])
             elif game.has_ended and kind not in (Kind.COMMENT, Kind.START):
                 if kind is Kind.UNKNOWN:
                     self._trailing_stray = text

@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from typing import Any
 
 from engine.notation import algebraic, chesmayne, chinese, coordinates, wxf
 from engine.notation.moves import family_of, fold
@@ -57,6 +58,7 @@ _OPENER = re.compile(
 _MAY_OPEN = re.compile(r"[{}\[;(（]|/\*")
 _CLOSERS = {"{": "}", "[": "]", "/*": "*/"}
 _LONGEST_CACHED_WORD = 40
+_LONGEST_PLAIN_LINE = 256
 
 _PIECE, _NUMBER = "".join(chinese.KINDS), "".join(chinese.NUMBERS)
 _LIKE_A_MOVE = re.compile(
@@ -92,6 +94,24 @@ def tokens_of(line: str) -> tuple[list[Token], str]:
             at = end + len(closer)
         start = at
     return tokens + _words(line[start:]), ""
+
+
+def plain_moves(line: str) -> list[str]:
+    """If a line has only moves and move numbers after 1, as most do: its moves, with "" for each
+    number. Otherwise nothing."""
+    moves: list[Any] = [*map(_plain_move, line.split())] if len(line) <= _LONGEST_PLAIN_LINE else []
+    return [] if None in moves else moves
+
+
+@lru_cache(maxsize=16384)
+def _plain_move(word: str) -> str | None:
+    """The move in a word, "" for a number alone, or None for anything else."""
+    tokens = _word(word)
+    if tokens and tokens[0][0] is Kind.NUMBER and int(tokens[0][1].rstrip(".")) > 1:
+        tokens = tokens[1:]
+        if not tokens:
+            return ""
+    return tokens[0][1] if len(tokens) == 1 and tokens[0][0] is Kind.MOVE else None
 
 
 def is_like_a_move(word: str) -> bool:

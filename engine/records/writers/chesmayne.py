@@ -1,9 +1,9 @@
 """Write Chesmayne text: one move a line, with remarks in square brackets."""
 
 from engine.records.readers.headers import tag_pairs
-from engine.records.record import GameRecord
+from engine.records.record import GameRecord, Node
 from engine.records.tags import NOTATION_TAGS, own_tags
-from engine.records.writers.movetext import Step, comment_body, set_up_fen, walk
+from engine.records.writers.movetext import comment_body, set_up_fen, walk
 from engine.records.writers.pgn import tag_pair
 
 _BRACKETS = str.maketrans("[]", "［］")
@@ -29,7 +29,7 @@ def write(record: GameRecord, notation: str = "chesmayne") -> str:
     if record.root.comment:
         lines.append(_remark(record.root.comment))
     for step in walk(record, notation):
-        lines += _move_lines(step) if isinstance(step, Step) else [step]
+        lines += [step] if isinstance(step, str) else _move_lines(*step)
 
     if loser := _LOSERS.get(result):
         number = game.move_number + (loser == "A" and game.side == 1)
@@ -39,10 +39,9 @@ def write(record: GameRecord, notation: str = "chesmayne") -> str:
     return "\n".join([*lines, "", ""])
 
 
-def _move_lines(step: Step) -> list[str]:
-    node = step.node
-    move, space, attacks = step.text.partition(" ")
-    line = f"{step.number:02}{'AB'[step.side]} {move}{node.mark}{space}{attacks}"
+def _move_lines(node: Node, text: str, ply: int) -> list[str]:
+    move, space, attacks = text.partition(" ")
+    line = f"{ply // 2:02}{'AB'[ply % 2]} {move}{node.mark}{space}{attacks}"
     if node.comment:
         line += " " + _remark(node.comment)
     return [_remark(node.preface), line] if node.preface else [line]

@@ -1,58 +1,55 @@
 """What the text formats share: the order of moves and variations, and keeping text as text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import count
 
-from engine.notation.moves import write_move
+from engine.notation.moves import write_line
 from engine.records.limits import MAX_NESTING, TOO_DEEP
 from engine.records.record import GameRecord, Node
 from movegen.errors import HanxinError
 from movegen.games import new_game
+from movegen.outcome import RED
 
-LINE_WIDTH = 80
+# As many words, parted by zeros, as fit in 79 columns, or else one long word.
+_LINE = re.compile(r"(.{1,79}|[^\0]+)(?:\0|\Z)")
 # Control characters could drive a terminal, and lone surrogates cannot be encoded.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
-
-class Step(NamedTuple):
-    """A move as it is to be written."""
-
-    node: Node
-    text: str
-    number: int
-    side: int
+Step = tuple[Node, str, int]
+"""A move as it is to be written: its node, its text, and twice its number plus its side."""
 
 
-def walk(record: GameRecord, notation: str) -> Iterator[Step | str]:
+def walk(record: GameRecord, notation: str) -> list[Step | str]:
     """Every move in the order of writing, with "(" and ")" around each variation."""
     game = record.start()
-    first_ply = 2 * game.move_number + game.side
+    steps: list[Step | str] = []
 
-    def step(node: Node) -> Step:
-        number, side = divmod(first_ply + len(game.moves), 2)
-        return Step(node, write_move(game, node.move, notation), number, side)
-
-    def line_from(node: Node | None, depth: int) -> Iterator[Step | str]:
+    def add_line(start: Node, nodes: list[Node], depth: int) -> None:
+        """Add the nodes that follow `start`, which is where the game stands."""
         if depth > MAX_NESTING:
             raise HanxinError(TOO_DEEP)
-        plies = 0
-        while node is not None:
-            yield step(node)
-            siblings = node.parent.children if node.parent else [node]
-            if siblings[0] is node:
-                for other in siblings[1:]:
-                    yield "("
-                    yield from line_from(other, depth + 1)
-                    yield ")"
-            game.push(node.move)
-            plies += 1
-            node = node.children[0] if node.children else None
-        for _ in range(plies if depth else 0):
+        moves = [node.move for node in nodes]
+        plies = count(2 * game.move_number + game.side)
+        line = list(zip(nodes, write_line(game, moves, notation), plies, strict=False))
+        forks = [index for index, node in enumerate([start, *nodes]) if len(node.children) > 1]
+        played = written = 0
+        for index in forks[1:] if depth else forks:
+            steps.extend(line[written : index + 1])
+            game.push_all(moves[played:index])
+            played, written = index, index + 1
+            fork = nodes[index - 1] if index else start
+            for other in fork.children[1:]:
+                steps.append("(")
+                add_line(fork, [other, *other.continuation()], depth + 1)
+                steps.append(")")
+        steps.extend(line[written:])
+        for _ in range(played):
             game.pop()
 
-    return line_from(next(iter(record.root.children), None), 0)
+    add_line(record.root, record.main_line(), 0)
+    return steps
 
 
 def numbered_moves(record: GameRecord, notation: str, comment: Callable[[str], str]) -> list[str]:
@@ -64,28 +61,23 @@ def numbered_moves(record: GameRecord, notation: str, comment: Callable[[str], s
             words.append(step)
             interrupted = True
             continue
-        node = step.node
+        node, text, ply = step
         if node.preface:
             words.append(comment(node.preface))
-        number = f"{step.number}. " if step.side == 0 else f"{step.number}... " * interrupted
-        words.append(number + step.text + node.mark)
-        if interrupted := bool(node.comment):
+        if ply % 2 == RED:
+            text = f"{ply // 2}. {text}"
+        elif interrupted:
+            text = f"{ply // 2}... {text}"
+        words.append(text + node.mark)
+        if interrupted := node.comment != "":
             words.append(comment(node.comment))
     return words
 
 
 def wrapped(words: list[str]) -> str:
     """Fill lines with words, never breaking one, so that comments come back as they were."""
-    lines, line = [], ""
-    for word in words:
-        if not line or word == ")" or line[-1] == "(":
-            line += word
-        elif len(line) + len(word) < LINE_WIDTH:
-            line += " " + word
-        else:
-            lines.append(line)
-            line = word
-    return "\n".join([*lines, line])
+    text = "\0".join(words).replace("(\0", "(").replace("\0)", ")")
+    return "\n".join(_LINE.findall(text)).replace("\0", " ")
 
 
 def plain(text: str) -> str:
@@ -94,6 +86,8 @@ def plain(text: str) -> str:
 
 
 def one_line(text: str) -> str:
+    if text.isprintable():
+        return text
     return plain(text).replace("\n", " ").replace("\t", " ")
 
 
@@ -103,7 +97,7 @@ def comment_body(text: str) -> str:
 
 
 def tag_name(name: str) -> str:
-    return re.sub(r"\W", "_", name) or "_"
+    return name if name.isalnum() else re.sub(r"\W", "_", name) or "_"
 
 
 def set_up_fen(record: GameRecord) -> str | None:
