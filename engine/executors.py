@@ -212,6 +212,8 @@ class DaskExecutor:
                 error = future.exception()
                 if isinstance(error, self._distributed.KilledWorker):
                     raise HanxinError("every Dask worker that was given one job died running it")
+                if isinstance(error, ImportError) or "deserialization" in str(error):
+                    raise HanxinError("the Dask scheduler and workers need this version of Hanxin")
                 raise error
             with self._failures_explained():
                 result = future.result()

@@ -22,6 +22,9 @@ MATCH_TAG = "HanxinMatch"
 
 _FIRST_LINE = b'[Game "Chinese Chess"]\n'
 _TAG = re.compile(rb'^\[(\w+) "(.*)"\]$', re.MULTILINE)
+_END = re.compile(rb"\}\s+(?:1-0|0-1|1/2-1/2)\s*\Z")
+"""Every game ends in a comment, which no name can close early, and then its result."""
+_TWO_GAMES = re.compile(rb"\n\n.*\n\[", re.DOTALL)
 _WINNERS = {"1-0": RED, "0-1": BLACK, "1/2-1/2": None}
 
 
@@ -85,24 +88,24 @@ class Journal:
         text = b""
         for line in self._file or ():
             text += line
-            # A game is its tags, a blank line, its moves and another blank line.
-            if line.strip() or text.replace(b"\r", b"").strip().count(b"\n\n") < 1:
+            if line.startswith(b"[") or not _END.search(text[-20:]):
                 continue
             result = self._read_game(text)
             if result.number in seen:
                 raise self._refusal(f"it holds game {result.number} twice")
             seen.add(result.number)
-            self._whole_bytes += len(text)
-            text = b""
+            whole = text.rstrip()
+            self._whole_bytes += len(whole)
+            text = text[len(whole) :]
             yield result
-        if text.strip(b"\0\r\n"):
-            self._check_is_ours(text)
+        self._check_is_ours(text)
 
     def open(self) -> None:
         """Get ready to append, once `earlier_results` has been read."""
         if self._file:
             self._file.seek(self._whole_bytes)
             self._file.truncate()
+            self.append("\n\n" if self._whole_bytes else "")
         elif self.is_kept:
             self._file = self._locked(self._path.open("xb"))
 
@@ -128,8 +131,11 @@ class Journal:
 
     def _check_is_ours(self, text: bytes) -> None:
         """Refuse anything but one of this match's games, or the beginning of one."""
+        text = text.strip(b"\0\r\n").replace(b"\r", b"")
         ours = _FIRST_LINE + f'[{MATCH_TAG} "{FORMAT_VERSION} {self._fingerprint}"]\n'.encode()
-        if ours.startswith(text.strip(b"\0\r\n").replace(b"\r", b"")[: len(ours)]):
+        if ours.startswith(text[: len(ours)]):
+            if _TWO_GAMES.search(text):
+                raise self._refusal(f"the game at byte {self._whole_bytes} is damaged")
             return
         version = _tags(text).get(MATCH_TAG, "").partition(" ")[0]
         if not re.fullmatch("[0-9]{1,9}", version):

@@ -52,7 +52,7 @@ def play(fixture: Fixture) -> PlayedGame:
     for move in fixture.opening.moves.split():
         game.push(move)
     with ExitStack() as stack:
-        players = [stack.enter_context(borrowed(entrant.launch)) for entrant in fixture.players]
+        players = [stack.enter_context(borrowed(e.launch, e.budget)) for e in fixture.players]
         table = _Table(fixture, game, players)
         return PlayedGame(fixture, table.turns, table.play())
 

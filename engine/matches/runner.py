@@ -85,7 +85,7 @@ def _meet_all(plan: Plan, executor: Executor) -> tuple[Entrant, ...]:
 def _meet(job: tuple[int, Entrant]) -> tuple[int, Entrant, list[str]]:
     index, entrant = job
     launch = with_protocol(entrant.launch)
-    with borrowed(launch) as player:
+    with borrowed(launch, entrant.budget) as player:
         if entrant.budget.nodes and not player.counts_nodes:
             raise cannot_start(launch, "takes no node limit; give it a depth= or tc= of its own")
         names = entrant.name, player.name, Path(launch.command[0]).name, "engine"

@@ -98,7 +98,8 @@ def summary_object(standings: Standings) -> dict[str, Any]:
 def _tally_object(tally: Tally) -> dict[str, Any]:
     """JSON has no infinity, so a figure without bound is null."""
     losses, draws, wins = tally.counts
-    figures = zip(("elo", "elo_low", "elo_high", "los"), tally.estimate() or [math.inf] * 4)  # noqa: B905
+    found = tally.estimate() or [math.inf] * 4
+    figures = zip(("elo", "elo_low", "elo_high", "los"), found, strict=True)
     return {
         "games": tally.games,
         "wins": wins,

@@ -1,7 +1,7 @@
 """Finding out which protocol an engine speaks, and how it numbers the ranks."""
 
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from engine.matches.clocks import Budget, Clock
 from engine.matches.entrants import Launch
@@ -71,8 +71,9 @@ def _detect_first_rank(launch: Launch) -> int:
     An engine that fails this is not refused, since its games will show what is wrong with it.
     """
     game, clock = new_game(variant=launch.variant), Clock(Budget(depth=1))
-    with borrowed(launch, keep=False) as player:
+    with borrowed(launch, clock.budget) as player, ExitStack() as afterwards:
         assert isinstance(player, UciPlayer)
+        afterwards.callback(player.process.kill)  # It may be stuck, and its numbering is a guess.
         with suppress(EngineError):
             player.begin_game(game, clock)
             player.go(game, clock, clock)

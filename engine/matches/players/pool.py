@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from engine.matches.clocks import Budget
 from engine.matches.entrants import Launch
 from engine.matches.players.cecp import CecpPlayer
 from engine.matches.players.player import Player
@@ -17,26 +18,29 @@ IDLE_SECONDS = 5
 """Then an unused engine is sent home: a Dask worker is never told that a match has ended."""
 
 _PLAYERS: dict[str | None, type[UciPlayer | CecpPlayer]] = {"ucci": UcciPlayer, "cecp": CecpPlayer}
-_idle: dict[Player, threading.Timer] = {}
+_idle: dict[Player, tuple[Budget, threading.Timer]] = {}
 _lock = threading.Lock()
 
 
 @contextmanager
-def borrowed(launch: Launch, keep: bool = True) -> Iterator[Player]:
-    """A ready engine. Kill its process to have a new one started for the next borrower."""
-    player = _take_idle(launch) or _start(launch)
+def borrowed(launch: Launch, budget: Budget) -> Iterator[Player]:
+    """A ready engine. Kill its process to have a new one started for the next borrower.
+
+    A process keeps to one budget, since some engines remember a limit from game to game.
+    """
+    player = _take_idle(launch, budget) or _start(launch)
     try:
         yield player
     except BaseException:
         player.process.kill()
         raise
-    if not (keep and player.process.is_alive):
+    if not player.process.is_alive:
         player.process.kill()
         return
     timer = threading.Timer(IDLE_SECONDS, _retire, [player])
     timer.daemon = True
     with _lock:
-        _idle[player] = timer
+        _idle[player] = budget, timer
     timer.start()
 
 
@@ -63,13 +67,13 @@ def _start(launch: Launch) -> Player:
         raise
 
 
-def _take_idle(launch: Launch) -> Player | None:
+def _take_idle(launch: Launch, budget: Budget) -> Player | None:
     """An idle engine that still answers: what befell it since its last game is no new loss."""
     with _lock:
-        player = next((player for player in _idle if player.launch == launch), None)
+        player = next((p for p in _idle if (p.launch, _idle[p][0]) == (launch, budget)), None)
         if player is None:
             return None
-        _idle.pop(player).cancel()
+        _idle.pop(player)[1].cancel()
     try:
         player.wait_until_ready(launch.start_timeout)
     except EngineError:
@@ -80,7 +84,7 @@ def _take_idle(launch: Launch) -> Player | None:
 
 def _retire(player: Player) -> None:
     with _lock:
-        timer = _idle.pop(player, None)
+        _, timer = _idle.pop(player, (None, None))
     if timer:
         timer.cancel()
         player.process.quit()

@@ -78,7 +78,9 @@ class Arena:
 
 
 @pytest.fixture
-def arena(tmp_path):
+def arena(tmp_path, monkeypatch):
+    # A match starts many Pythons, and without bytecode their imports would be most of its cost.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     arena = Arena(tmp_path)
     yield arena
     for process in arena.started:

@@ -14,7 +14,7 @@ from movegen.games import new_game
 parser = argparse.ArgumentParser()
 parser.add_argument("protocol", choices=["ucci", "uci0", "uci1", "cecp"])
 parser.add_argument("--name", default="Mock")
-parser.add_argument("--fault", help="What to do instead of each game's second move.")
+parser.add_argument("--fault", help="What to do instead of each game's first move.")
 parser.add_argument("--score", type=int, default=12)
 parser.add_argument("--think", type=float, default=0)
 parser.add_argument("--load", type=float, default=0, help="Seconds before it is first ready.")
@@ -67,7 +67,7 @@ def misbehave():
 def go():
     global turns
     turns += 1
-    is_due = turns == 2 or (turns > 2 and flags.fault == "refuse")
+    is_due = turns == 1 or flags.fault == "refuse"
     if flags.fault and is_due and (line := misbehave()):
         return say(line)
     time.sleep(flags.think)
@@ -105,7 +105,7 @@ for line in sys.stdin:
         say(f"pong {words[0]}" if words else "readyok")
     elif command in ("ucinewgame", "new") or words == ["newgame"]:
         game = new_game()
-        turns = 0 if flags.fault != "claim" or turns != 2 else turns
+        turns = 0 if flags.fault != "claim" or turns != 1 else turns
     elif command == "setboard":
         game = new_game(" ".join(words))
     elif command == "usermove":
