@@ -74,3 +74,6 @@ class Board(Protocol):
 
     def depends_on_path(self) -> bool:
         """Whether the moves that led here could soon matter, so that a stored score is unsafe."""
+
+    def is_score_shareable(self) -> bool:
+        """False if the moves that led here bar some move, so that a score must not be stored."""

@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+from movegen.errors import HanxinError, quoted
+
+MAX_HASH_MB = 131_072  # All that the 31 bits that pick a bucket can reach.
+MAX_MOVE_OVERHEAD = 5_000
 MAX_THREADS = 256
 MAX_LINES = 128
 FULL_SKILL = 20
@@ -26,3 +30,21 @@ class Settings(NamedTuple):
     own_book: bool = False
     book_file: str = ""
     """A book to use instead of the built-in one."""
+
+
+def check_settings(settings: Settings) -> None:
+    for name, value, low, high in (
+        ("the hash size in MB", settings.hash_mb, 1, MAX_HASH_MB),
+        ("the number of threads", settings.threads, 1, MAX_THREADS),
+        ("the number of lines", settings.lines, 1, MAX_LINES),
+        ("the move overhead in ms", settings.move_overhead, 0, MAX_MOVE_OVERHEAD),
+        ("the skill level", settings.skill_level, 0, FULL_SKILL),
+    ):
+        if not low <= value <= high:
+            raise HanxinError(f"{name} must be from {low} to {high}, not {value}")
+    for name, choice, choices in (
+        ("evaluation", settings.evaluation, EVALUATIONS),
+        ("piece values", settings.piece_values, PIECE_VALUE_TABLES),
+    ):
+        if choice not in choices:
+            raise HanxinError(f"unknown {name} {quoted(choice)}: choose {' or '.join(choices)}")

@@ -9,7 +9,8 @@ from engine.commands import options
 from movegen.games import new_game
 from movegen.jit.cache import cache_folder, read_code
 from movegen.jit.units import Unit
-from perft.count import code_for
+from perft import count
+from search.games import code_for
 
 
 @click.command("warmup")
@@ -17,7 +18,7 @@ from perft.count import code_for
 def command(variant: str) -> None:
     """Compile the engine to machine code, once for each install."""
     game = new_game(variant=variant)
-    units = [game.code, code_for(game)]
+    units = [code_for(variant), game.code, count.code_for(game)]
     load_with_progress(units)
     if all(read_code(unit.path) for unit in units):
         click.echo(f"Ready. The machine code is in {cache_folder()}")

@@ -12,7 +12,7 @@ from typing import Any
 import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, codegen, compiler, cpu
+from numba.core import cgutils, codegen, compiler, cpu, interpreter
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.typing import signature
@@ -32,6 +32,9 @@ from movegen.jit.units import Unit
 
 Kernel = Callable[..., Any]
 INLINE_THRESHOLD = 600
+
+# This tidying loses the value of an assignment expression (`:=`), and LLVM does it anyway.
+interpreter.Interpreter._remove_unused_temporaries = lambda self: None
 
 SYMBOLS: dict[tuple[Kernel, Any], str] = {}
 WAITING: list[tuple[Kernel, Any]] = []
@@ -68,10 +71,12 @@ def declare(context: Any, module: Any, kernel: Kernel, sig: Any) -> Any:
 
 
 def make_callable(kernel: Kernel) -> None:
-    @infer_global(kernel)
     class Typing(AbstractTemplate):
         def generic(self, args: Any, kws: Any) -> Any:
             return call_signature(kernel, args, kws)
+
+    if kernel.__name__ == kernel.__qualname__:  # A method is typed through its record instead.
+        infer_global(kernel)(Typing)
 
     @lower_builtin(kernel, types.VarArg(types.Any))
     def call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -155,7 +160,11 @@ def optimised_module(unit: Unit) -> Any:
     program = Program(context.codegen(), unit.name)
     export(program, unit)
     while WAITING:
-        translate(program, *WAITING.pop())
+        kernel, sig = WAITING.pop()
+        try:
+            translate(program, kernel, sig)
+        except Exception as error:
+            raise TypeError(f"numba refuses {kernel.__module__}.{kernel.__qualname__}") from error
     tables = context.create_module("tables")
     define_tables(tables)
     program.add_ir_module(tables)

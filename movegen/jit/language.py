@@ -15,6 +15,8 @@ from typing import Any, Protocol, TypeVar
 int8, int16, int32, int64 = ctypes.c_int8, ctypes.c_int16, ctypes.c_int32, ctypes.c_int64
 float32 = ctypes.c_float
 SCALARS: dict[Any, Any] = {int: int64, bool: ctypes.c_bool, float: float32}
+CACHE_LINE = 64
+BLOCK = 16
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -53,10 +55,16 @@ class Record(ctypes.Structure):
 
 def record(cls: type[R]) -> type[R]:
     """Lay a record out from its annotations: `side: int`, `board: Array[int] = array(int8, 90)`."""
-    cls._fields_ = [
-        (name, vars(cls).get(name, layout_of(annotation)))
-        for name, annotation in inspect.get_annotations(cls).items()
-    ]
+    fields: list[Any] = []
+    offset = sum(ctypes.sizeof(base) for base in cls.__bases__ if hasattr(base, "_fields_"))
+    for name, annotation in inspect.get_annotations(cls).items():
+        layout = vars(cls).get(name, layout_of(annotation))
+        # Vector loads that straddle cache lines are slow, so a large field starts on one.
+        is_large = ctypes.sizeof(layout) >= 4 * CACHE_LINE
+        padding = -offset % (CACHE_LINE if is_large else ctypes.alignment(layout))
+        fields += [(f"_before_{name}", int8 * padding)] * (padding > 0) + [(name, layout)]
+        offset += padding + ctypes.sizeof(layout)
+    cls._fields_ = fields
     return cls
 
 
@@ -126,13 +134,23 @@ def lowest_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
-def wrap16(value: int) -> int:
-    """Wrap to 16 bits, which lets a loop use narrow vector lanes."""
-    return int16(value).value
-
-
 def wrap32(value: int) -> int:
+    """What is left of a value once stored in 32 bits."""
     return int32(value).value
+
+
+def highest_in_block(values: Array[int], start: int) -> int:
+    """The highest of BLOCK 32-bit values."""
+    return max(values[start + lane] for lane in range(BLOCK))
+
+
+def clipped_square_dot(levels: Any, weights: Any, ceiling: int) -> int:
+    """The sum of weight * level², each level first clipped to 0..ceiling.
+
+    The arrays hold 16-bit values. Ceiling * weight must fit 16 bits, and the sum 32.
+    """
+    clipped = (max(0, min(ceiling, level)) for level in levels)
+    return sum(weight * level * level for level, weight in zip(clipped, weights, strict=True))
 
 
 def single(value: float) -> float:

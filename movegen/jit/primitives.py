@@ -12,7 +12,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from movegen.jit import language
-from movegen.jit.lowering import ADDRESS, WORD, element_address
+from movegen.jit.lowering import ADDRESS, WORD, check_index, element_address
 
 Emitter = Callable[..., Any]
 AS_GIVEN = None
@@ -27,40 +27,69 @@ def primitive(function: Any, result: Any, *parameters: Any) -> Callable[[Emitter
 
         @lower_builtin(function, types.VarArg(types.Any))
         def lower(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-            return emit(builder, *args) or context.get_dummy_value()
+            return emit(builder, sig, *args) or context.get_dummy_value()
 
     return register
 
 
 @primitive(language.lowest_bit, types.int64, types.int64)
-def lowest_bit(builder: Any, bits: Any) -> Any:
+def lowest_bit(builder: Any, sig: Any, bits: Any) -> Any:
     never_zero = cgutils.true_bit
     return builder.cttz(bits, never_zero)
 
 
-@primitive(language.wrap16, types.int64, types.int64)
-def wrap16(builder: Any, value: Any) -> Any:
-    return builder.sext(builder.trunc(value, ir.IntType(16)), WORD)
-
-
 @primitive(language.wrap32, types.int64, types.int64)
-def wrap32(builder: Any, value: Any) -> Any:
+def wrap32(builder: Any, sig: Any, value: Any) -> Any:
     return builder.sext(builder.trunc(value, ir.IntType(32)), WORD)
 
 
+def load_vector(builder: Any, address: Any, bits: int, lanes: int) -> Any:
+    kind = ir.VectorType(ir.IntType(bits), lanes)
+    return builder.load(builder.bitcast(address, kind.as_pointer()), align=bits // 8)
+
+
+def call_llvm(builder: Any, name: str, result: Any, *vectors: Any) -> Any:
+    shape = vectors[0].type
+    kind = ir.FunctionType(result, [shape] * len(vectors))
+    name = f"llvm.{name}.v{shape.count}i{shape.element.width}"
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), vectors)
+
+
+@primitive(language.highest_in_block, types.int64, AS_GIVEN, types.int64)
+def highest_in_block(builder: Any, sig: Any, values: Any, start: Any) -> Any:
+    check_index(builder, start, sig.args[0].length - language.BLOCK + 1)
+    address = element_address(builder, values, ctypes.c_int32, start)
+    block = load_vector(builder, address, 32, language.BLOCK)
+    return builder.sext(call_llvm(builder, "vector.reduce.smax", ir.IntType(32), block), WORD)
+
+
+@primitive(language.clipped_square_dot, types.int64, AS_GIVEN, AS_GIVEN, types.int64)
+def clipped_square_dot(builder: Any, sig: Any, levels: Any, weights: Any, ceiling: Any) -> Any:
+    lanes = sig.args[0].length
+    levels, weights = (load_vector(builder, address, 16, lanes) for address in (levels, weights))
+    narrow, wide = levels.type, ir.VectorType(ir.IntType(32), lanes)
+    top = builder.insert_element(narrow(None), builder.trunc(ceiling, narrow.element), WORD(0))
+    top = builder.shuffle_vector(top, top, wide(None))
+    levels = call_llvm(builder, "smax", narrow, levels, narrow(None))
+    levels = call_llvm(builder, "smin", narrow, levels, top)
+    weighted = builder.sext(builder.mul(levels, weights), wide)
+    products = builder.mul(weighted, builder.sext(levels, wide))
+    return builder.sext(call_llvm(builder, "vector.reduce.add", wide.element, products), WORD)
+
+
 @primitive(language.single, types.float32, types.float32)
-def single(builder: Any, value: Any) -> Any:
+def single(builder: Any, sig: Any, value: Any) -> Any:
     return value
 
 
 @primitive(language.read_shared, types.int64, AS_GIVEN, types.int64)
-def read_shared(builder: Any, values: Any, index: Any) -> Any:
+def read_shared(builder: Any, sig: Any, values: Any, index: Any) -> Any:
     address = element_address(builder, values, ctypes.c_int64, index)
     return builder.load_atomic(builder.bitcast(address, WORD.as_pointer()), "monotonic", 8)
 
 
 @primitive(language.prefetch, types.none, AS_GIVEN)
-def prefetch(builder: Any, address: Any) -> None:
+def prefetch(builder: Any, sig: Any, address: Any) -> None:
     flag = ir.IntType(32)
     kind = ir.FunctionType(ir.VoidType(), [ADDRESS, flag, flag, flag])
     for_reading, keep_near, data = flag(0), flag(3), flag(1)

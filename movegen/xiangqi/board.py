@@ -24,6 +24,7 @@ class XiangqiBoard(position.Position):
     ruling = referee.ruling
     ruling_without_moves = referee.ruling_without_moves
     depends_on_path = referee.depends_on_path
+    is_score_shareable = referee.is_score_shareable
 
 
 CODE = RuleCode("xiangqi-rules", __name__, XiangqiBoard)

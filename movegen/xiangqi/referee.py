@@ -45,6 +45,11 @@ def depends_on_path(position: Position) -> bool:
 
 
 @kernel
+def is_score_shareable(position: Position) -> bool:
+    return not may_bar_a_check(position)
+
+
+@kernel
 def has_attackers(position: Position) -> bool:
     counts, attackers = position.counts, 0
     for side in range(2):

@@ -1,0 +1,19 @@
+"""What a score means: the chances of a win, a draw and a loss.
+
+`hanxin train chances` fits the two constants to self-play; docs/training.md has the method.
+"""
+
+import math
+
+from search.scores import is_decisive
+
+EVEN_MONEY = 200  # The score that wins half its games.
+SPREAD = 130  # Each further step of this size multiplies the odds by e.
+
+
+def chances(score: int) -> tuple[int, int, int]:
+    """In thousandths."""
+    if is_decisive(score):
+        return (1000, 0, 0) if score > 0 else (0, 0, 1000)
+    win, loss = (round(1000 / (1 + math.exp((EVEN_MONEY - s) / SPREAD))) for s in (score, -score))
+    return win, 1000 - win - loss, loss

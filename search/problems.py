@@ -1,0 +1,69 @@
+"""Solving mate problems: `go mate N`."""
+
+from typing import Any
+
+from movegen.game import Game
+from movegen.moves import NO_MOVE, MoveList
+from search.crew import Crew
+from search.limits import MAX_PLY
+from search.lines import Line
+from search.scores import MATE
+from search.tree.table import EXACT
+
+# The proof gives way to the ordinary search after this many nodes.
+PROOF_NODES = 20_000_000
+LONGEST_PROOF = MAX_PLY // 2 - 1
+
+
+def solve(game: Game, crew: Crew, moves: int) -> Line | None:
+    """A mate within so many moves, if there is one of mostly checks. Fewest quiet moves first."""
+    leader, moves = crew.workers[0], min(moves, LONGEST_PROOF)
+    node_limit = leader.node_limit
+    leader.node_limit = min(node_limit, leader.nodes + PROOF_NODES)
+    try:
+        for quiet_moves in range(moves + 1):
+            for length in range(max(1, quiet_moves), moves + 1):
+                if crew.code.mating_move(leader, 0, length, quiet_moves) != NO_MOVE:
+                    return shortest_line(game, crew, length, quiet_moves)
+                if leader.is_aborted:
+                    return None
+        return None
+    finally:
+        leader.node_limit, leader.is_aborted = node_limit, False
+
+
+def shortest_line(game: Game, crew: Crew, moves: int, quiet_moves: int) -> Line | None:
+    """The proved mate against the longest defence. A stop may cut the line short."""
+    leader, line, length = crew.workers[0], list[int](), moves
+
+    def play(move: int) -> None:
+        line.append(move)
+        game.code.play(leader.board, move)
+
+    def take_back() -> None:
+        line.pop()
+        game.code.take_back(leader.board)
+
+    def mate_length(limit: int) -> int:
+        lengths = range(1, limit + 1)
+        return next(
+            (n for n in lengths if crew.code.mating_move(leader, len(line), n, quiet_moves)), 0
+        )
+
+    while length and (move := crew.code.mating_move(leader, len(line), length, quiet_moves)):
+        play(move)
+        quiet_moves -= not leader.board.in_check()
+        replies: Any = MoveList()
+        game.code.list_legal(leader.board, replies)
+        defences = {}
+        for reply in replies.moves[: replies.count]:
+            play(reply)
+            defences[reply] = mate_length(length - 1)
+            take_back()
+        if length := max(defences.values(), default=0):
+            play(max(defences, key=defences.__getitem__))
+    proof = line.copy()
+    while line:
+        take_back()
+    plies = 2 * moves - 1
+    return Line(plies, MATE - plies, EXACT, proof) if proof else None

@@ -1,0 +1,143 @@
+"""The one searcher, as protocols, commands and the Python API use it."""
+
+from collections.abc import Callable
+
+from movegen.game import Game
+from movegen.jit.language import allocate
+from search.book import book_named
+from search.crew import Crew
+from search.hash_table import HashTable
+from search.limits import Limits
+from search.lines import public_score
+from search.reports import Answer, Evaluation, HashEntry, Report
+from search.settings import Settings, check_settings
+from search.thinking import COMPILING, Listeners, Search
+from search.tree.table import NO_BOUND
+from search.xiangqi.network_file import network_named
+
+POLL_SECONDS = 0.1  # On Windows an endless wait would not hear Ctrl-C.
+
+
+def ignore(_: object) -> None:
+    pass
+
+
+class Searcher:
+    """Runs one search at a time. Anything that would disturb that search stops it first."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = Settings()
+        self._table = HashTable(self.settings.hash_mb)
+        self._crews: dict[str, Crew] = {}
+        self._search: Search | None = None
+        self._scored_under: object = None
+        self.configure(settings or self.settings)
+
+    def configure(self, settings: Settings) -> None:
+        """Take new settings, or raise HanxinError and keep all the old ones."""
+        check_settings(settings)
+        old = self.settings
+        if settings.eval_file != old.eval_file:
+            network_named(settings.eval_file, afresh=True)
+        if settings.book_file != old.book_file:
+            book_named(settings.book_file, afresh=True)
+        table = self._table if settings.hash_mb == old.hash_mb else HashTable(settings.hash_mb)
+        self._finish_search()
+        self.settings, self._table = settings, table
+
+    def prepare(self, variant: str = "xiangqi") -> None:
+        """Start loading the machine code, or compiling it, in the background."""
+        self._crew(variant)
+
+    def is_ready(self, variant: str = "xiangqi") -> bool:
+        crew = self._crew(variant)
+        return crew.loader.is_done.is_set() and crew.rules_loader.is_done.is_set()
+
+    def wait_until_ready(
+        self, variant: str = "xiangqi", on_note: Callable[[str], None] | None = None
+    ) -> None:
+        crew = self._crew(variant)
+        loaders = crew.loader, crew.rules_loader
+        for loader in loaders:
+            loader.has_looked_in_cache.wait()
+        if on_note and not self.is_ready(variant):
+            on_note(COMPILING)
+        for loader in loaders:
+            while not loader.is_done.wait(POLL_SECONDS):
+                pass
+        if on_note and crew.loader.failure:
+            on_note(str(crew.loader.failure))
+
+    def new_game(self) -> None:
+        """Forget all that was learnt, so that the next search is as a new searcher's would be."""
+        self.clear_hash()
+        for crew in self._crews.values():
+            crew.forget()
+
+    def clear_hash(self) -> None:
+        self._finish_search()
+        self._table.clear()
+
+    def start(
+        self,
+        game: Game,
+        limits: Limits,
+        on_report: Callable[[Report], None] | None = None,
+        on_note: Callable[[str], None] | None = None,
+        on_answer: Callable[[Answer], None] | None = None,
+    ) -> Search:
+        """Begin a search and return at once. The listeners are called on its thread."""
+        self._finish_search()
+        settings = self.settings
+        scoring: tuple[object, ...] = game.variant, game.rules, game.move_limit
+        scoring += settings.evaluation, settings.piece_values, settings.eval_file
+        if self._scored_under not in (None, scoring):
+            self.new_game()
+        self._scored_under = scoring
+        self._table.grow_older()
+        listeners = Listeners(on_report or ignore, on_note or ignore, on_answer or ignore)
+        crew = self._crew(game.variant)
+        self._search = Search(game.copy(), limits, settings, crew, self._table, listeners)
+        return self._search
+
+    def search(
+        self,
+        game: Game,
+        limits: Limits,
+        on_report: Callable[[Report], None] | None = None,
+        on_note: Callable[[str], None] | None = None,
+    ) -> Answer:
+        search = self.start(game, limits, on_report, on_note)
+        try:
+            while (answer := search.wait(POLL_SECONDS)) is None:
+                pass
+            return answer
+        finally:
+            search.stop()
+
+    def probe(self, game: Game) -> HashEntry | None:
+        hint = self._table.look_up(game.key)
+        move = next((move for move in game.legal_moves() if game.encode(move) == hint.move), None)
+        score = None if hint.bound == NO_BOUND else public_score(hint.score, hint.bound)
+        return HashEntry(move, score, hint.depth) if move or score else None
+
+    def evaluate(self, game: Game) -> Evaluation:
+        """Safe while a search is running."""
+        code = self._crew(game.variant).code
+        worker = allocate(code.worker_type)
+        game.copy_board_to(worker.board)
+        scores = []
+        for evaluation in "material", self.settings.evaluation:
+            worker.adopt(self.settings._replace(evaluation=evaluation))
+            scores.append(code.evaluate(worker))
+        return Evaluation(material=scores[0], positional=scores[1] - scores[0])
+
+    def _crew(self, variant: str) -> Crew:
+        return self._crews.get(variant) or self._crews.setdefault(variant, Crew(variant))
+
+    def _finish_search(self) -> None:
+        if search := self._search:
+            self._search = None
+            if not search.is_done:
+                search.stop()
+                search.wait()

@@ -1,0 +1,25 @@
+"""Playing below full strength, in the way people do: looking less far and misjudging."""
+
+import random
+from collections.abc import Sequence
+
+from search.limits import Limits
+from search.lines import Line
+from search.scores import MAX_EVAL
+
+MOVES_CONSIDERED = 8
+BEGINNER_NODES, NODES_GROWTH = 150, 1.45
+BEGINNER_ERROR, ERROR_DECAY = 350, 0.84  # Hundredths of a soldier, as a standard deviation.
+
+
+def weakened(limits: Limits, level: int) -> Limits:
+    nodes = round(BEGINNER_NODES * NODES_GROWTH**level)
+    return limits._replace(nodes=nodes if limits.nodes is None else min(nodes, limits.nodes))
+
+
+def misjudged_best(lines: Sequence[Line], level: int, chance: random.Random) -> Line:
+    """The line that looks best once each score is blurred. Nobody overlooks a mate they saw."""
+    if lines[0].score > MAX_EVAL:
+        return lines[0]
+    error = BEGINNER_ERROR * ERROR_DECAY**level
+    return max(lines, key=lambda line: line.score + chance.gauss(0, error))

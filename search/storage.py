@@ -1,0 +1,71 @@
+"""The envelope round every binary file of ours: networks, books and training data.
+
+8 bytes   what the file is, such as `HXNETWRK`
+4 bytes   the version of that format, little-endian
+32 bytes  SHA-256 of all that follows
+the rest  zlib: one line of JSON that describes the contents, then the contents
+"""
+
+import hashlib
+import json
+import os
+import struct
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from movegen.errors import HanxinError
+
+HEADER = struct.Struct("<8sI32s")
+LARGEST_CONTENTS = 1 << 31
+
+
+class Format(NamedTuple):
+    name: str
+    magic: bytes
+    version: int
+
+    def write(self, path: Path, facts: dict[str, Any], contents: bytes) -> None:
+        """The file is replaced only once the new one is whole."""
+        body = zlib.compress(json.dumps(facts).encode() + b"\n" + contents)
+        partial = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            header = HEADER.pack(self.magic, self.version, hashlib.sha256(body).digest())
+            partial.write_bytes(header + body)
+            partial.replace(path)
+        except OSError as error:
+            raise HanxinError(f"cannot write the {self.name} {path}: {error.strerror}") from None
+        finally:
+            if partial.parent.is_dir():
+                partial.unlink(missing_ok=True)
+
+    def read(self, path: Path) -> tuple[dict[str, Any], bytes]:
+        try:
+            if path.exists() and not path.is_file():  # A pipe or a device might never end.
+                raise HanxinError(f"the {self.name} {path} is not a file")
+            with path.open("rb") as file:
+                header = file.read(HEADER.size)
+                if len(header) < HEADER.size or not header.startswith(self.magic):
+                    raise HanxinError(f"{path} is not a Hanxin {self.name}")
+                body = file.read()
+        except HanxinError:
+            raise
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise HanxinError(f"cannot read the {self.name} {path}: {cause}") from None
+        _, version, digest = HEADER.unpack(header)
+        if version > self.version:
+            raise HanxinError(
+                f"the {self.name} {path} has format {version}: it needs a newer Hanxin"
+            )
+        try:
+            if hashlib.sha256(body).digest() == digest:
+                whole = zlib.decompressobj().decompress(body, LARGEST_CONTENTS)
+                line, _, contents = whole.partition(b"\n")
+                return dict(json.loads(line)), contents
+        except (zlib.error, ValueError, TypeError):
+            pass
+        raise self.damaged(path)
+
+    def damaged(self, path: Path) -> HanxinError:
+        return HanxinError(f"the {self.name} {path} is damaged")

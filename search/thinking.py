@@ -1,0 +1,221 @@
+"""One search, from `go` to its answer, on a thread of its own."""
+
+import math
+import random
+import threading
+from collections.abc import Callable
+from typing import NamedTuple
+
+from movegen.game import Game
+from search import problems, skill
+from search.book import book_named
+from search.clock import Clock
+from search.crew import Crew, restrict
+from search.hash_table import HashTable
+from search.limits import MAX_PLY, Limits
+from search.lines import Line, Lines
+from search.reports import Answer, Report
+from search.scores import DRAW, MATE, is_mate
+from search.settings import FULL_SKILL, Settings
+from search.tree.table import EXACT
+from search.tree.worker import STOP, STOP_AT_ONCE
+
+COMPILING = "compiling to machine code, once for each install; this takes about half a minute"
+STANDING_IN = "the machine code is not ready, so this move comes from a slow stand-in"
+POLL_SECONDS = 0.005
+STAND_IN_SECONDS = 1.0  # For a search that has no clock and cannot have machine code.
+COMPILE_SECONDS = 30
+FORCED_MOVE_DEPTH = 6  # Enough for a score to show.
+DEPTH_BEFORE_PROOF = 4
+DEPTH_PAST_MATE = 6  # Reductions hide mates, so look this much further for a shorter one.
+
+
+class Listeners(NamedTuple):
+    on_report: Callable[[Report], None]
+    on_note: Callable[[str], None]
+    on_answer: Callable[[Answer], None]
+
+
+class Search:
+    def __init__(
+        self,
+        game: Game,
+        limits: Limits,
+        settings: Settings,
+        crew: Crew,
+        table: HashTable,
+        listeners: Listeners,
+    ) -> None:
+        self._clock = Clock(limits, settings)
+        self._is_playing = not limits.infinite and limits.mate is None
+        self._is_weakened = self._is_playing and settings.skill_level < FULL_SKILL
+        self._limits = skill.weakened(limits, settings.skill_level) if self._is_weakened else limits
+        self._game, self._settings, self._crew, self._listeners = game, settings, crew, listeners
+        crew.adopt(settings)
+        crew.set_up(game, table, self._limits.nodes)
+        self._leader = crew.workers[0]
+        count = max(settings.lines, skill.MOVES_CONSIDERED * self._is_weakened)
+        self._lines = Lines(game, crew, table, self._clock, self._choices(), count)
+        self._is_stopped = False
+        self._may_answer = threading.Event()
+        self._alarms: list[threading.Timer] = []
+        self._lock = threading.Lock()
+        self._answer: Answer | None = None
+        self._error: BaseException | None = None
+        if not (limits.infinite or limits.ponder):
+            self._may_answer.set()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    @property
+    def is_done(self) -> bool:
+        return self._answer is not None or self._error is not None
+
+    def stop(self) -> None:
+        self._interrupt()
+        self._may_answer.set()
+
+    def ponderhit(self) -> None:
+        if self._limits.ponder and not (self._limits.infinite or self._may_answer.is_set()):
+            self._clock.start_after_ponder()
+            self._set_alarm(0 if self._clock.has_thought_enough else self._clock.left)
+            self._may_answer.set()
+
+    def wait(self, timeout: float | None = None) -> Answer | None:
+        """The answer, once its listener has had it too; None if the time ran out first."""
+        if threading.current_thread() is not self._thread:
+            self._thread.join(timeout)
+            if self._thread.is_alive():
+                return None
+        if self._error:
+            raise self._error
+        return self._answer
+
+    def _choices(self) -> list[int]:
+        """The moves asked for, less the banned ones. A ban on every move bans none."""
+        legal = self._leader.choices.moves[: self._leader.choices.count]
+        only = {self._game.encode(move) for move in self._limits.only_moves}
+        banned = {self._game.encode(move) for move in self._limits.banned_moves}
+        asked = [move for move in legal if move in only] or legal
+        return [move for move in asked if move not in banned] or asked
+
+    def _interrupt(self) -> None:
+        with self._lock:
+            if not self.is_done:  # Afterwards the workers are another search's.
+                self._is_stopped = True
+                self._leader.stop[0] = STOP if self._crew.code.is_loaded else STOP_AT_ONCE
+
+    def _set_alarm(self, seconds: float) -> None:
+        if seconds <= 0:
+            self._interrupt()
+        elif seconds < threading.TIMEOUT_MAX:
+            alarm = threading.Timer(seconds, self._interrupt)
+            alarm.daemon = True
+            self._alarms.append(alarm)
+            alarm.start()
+
+    def _run(self) -> None:
+        try:
+            self._think()
+            self._may_answer.wait()
+            answer = self._conclude()
+            with self._lock:
+                self._answer = answer
+            self._listeners.on_answer(answer)
+        except Exception as error:  # A listener's, which `wait` raises in the caller's thread.
+            self._error = error
+        finally:
+            for alarm in self._alarms:
+                alarm.cancel()
+
+    def _think(self) -> None:
+        lines = self._lines
+        if not lines.choices:
+            is_lost = (outcome := self._game.outcome()) and outcome.winner is not None
+            sign = 1 if outcome and outcome.winner == self._game.side else -1
+            lines.best = [Line(0, sign * MATE if is_lost else DRAW, EXACT, [])]
+        elif move := self._book_move():
+            self._listeners.on_note("book move")
+            lines.best = [Line(1, self._crew.code.evaluate(self._leader), EXACT, [move])]
+        else:
+            self._set_alarm(self._clock.left)
+            self._wait_for_machine_code()
+            with self._crew.helping(lines.choices):
+                self._deepen()
+            if not lines.best:  # The stand-in had no time to finish a single move.
+                lines.best = [Line(0, DRAW, EXACT, lines.choices[:1])]
+
+    def _book_move(self) -> int | None:
+        if not (self._settings.own_book and self._is_playing and self._settings.lines == 1):
+            return None
+        book = book_named(self._settings.book_file)
+        return book.choose(self._game, self._lines.choices, random.Random())
+
+    def _wait_for_machine_code(self) -> None:
+        """Wait as long as the clock allows. After that the same search runs in the interpreter."""
+        loader, clock, has_said = self._crew.loader, self._clock, False
+        while not (loader.is_done.wait(POLL_SECONDS) or self._is_stopped):
+            if not loader.has_looked_in_cache.is_set():
+                if clock.left < clock.hard / 3:
+                    break
+            elif clock.left < math.inf and (
+                clock.hard < COMPILE_SECONDS or clock.left < clock.hard / 4
+            ):
+                break
+            elif not has_said:
+                self._listeners.on_note(COMPILING)
+                has_said = True
+        if not self._crew.code.is_loaded:
+            self._listeners.on_note(
+                f"{loader.failure}; {STANDING_IN}" if loader.failure else STANDING_IN
+            )
+            if clock.left == math.inf:
+                self._set_alarm(STAND_IN_SECONDS)
+
+    def _deepen(self) -> None:
+        lines, mate = self._lines, self._limits.mate
+        limit = MAX_PLY if self._limits.depth is None else self._limits.depth
+        for depth in range(1, max(1, min(limit, MAX_PLY)) + 1):
+            if not lines.search(depth):
+                return
+            if mate and depth == DEPTH_BEFORE_PROOF and not self._has_mate_within(mate):
+                restrict(self._leader, lines.choices)
+                if proof := problems.solve(self._game, self._crew, mate):
+                    others = [line for line in lines.best if line.moves[0] != proof.moves[0]]
+                    lines.best = [proof, *others][: lines.count]
+            if self._is_finished(depth) or depth >= limit:
+                if not self._may_answer.is_set():
+                    self._report()
+                return
+            self._report()
+
+    def _has_mate_within(self, moves: int) -> bool:
+        return self._lines.best[0].score >= MATE - (2 * moves - 1)
+
+    def _is_finished(self, depth: int) -> bool:
+        limits, score = self._limits, self._lines.best[0].score
+        if self._is_stopped or self._clock.has_thought_enough:
+            return True
+        if limits.mate is not None:
+            is_unlikely = not limits.is_timed and depth >= 2 * limits.mate + DEPTH_PAST_MATE
+            return self._has_mate_within(limits.mate) or is_unlikely
+        if limits.time is not None and self._clock.left < math.inf:
+            if len(self._lines.choices) == 1 and depth >= FORCED_MOVE_DEPTH:
+                return True
+        is_settled = is_mate(score) and depth >= 2 * (MATE - abs(score)) + DEPTH_PAST_MATE
+        return is_settled and self._clock.left < math.inf and self._lines.count == 1
+
+    def _report(self) -> list[Report]:
+        reports = self._lines.reports()
+        for report in reports[: self._settings.lines]:
+            self._listeners.on_report(report)
+        return reports
+
+    def _conclude(self) -> Answer:
+        best = self._lines.best
+        if self._is_weakened:
+            chosen = skill.misjudged_best(best, self._settings.skill_level, random.Random())
+            best.insert(0, best.pop(best.index(chosen)))
+        reports = self._report()[: self._settings.lines]
+        move, ponder = (*reports[0].pv, None, None)[:2]
+        return Answer(move, ponder, tuple(reports))

@@ -1,0 +1,56 @@
+"""What is known about a node before any of its moves is searched."""
+
+from movegen.board import IN_PLAY
+from movegen.jit.language import kernel
+from search.limits import MAX_PLY
+from search.scores import DRAW, MATE, MAX_EVAL, NO_SCORE, RULE_WIN, is_decisive, score_of_ruling
+from search.tree import margins
+from search.tree.history import correction
+from search.tree.table import bounds_beyond
+from search.tree.worker import Worker, must_abort, node_at
+
+
+@kernel
+def ending(worker: Worker, ply: int) -> int:
+    """The score if the line stops here, by rule or by limit; otherwise NO_SCORE."""
+    if must_abort(worker):
+        return DRAW
+    ruling = worker.board.ruling(worker.root_ply)
+    if ruling != IN_PLAY:
+        return score_of_ruling(ruling, RULE_WIN, ply)
+    return worker.evaluator.evaluate(worker.board, ply) if ply >= MAX_PLY else NO_SCORE
+
+
+@kernel
+def score_without_moves(worker: Worker, ply: int) -> int:
+    return score_of_ruling(worker.board.ruling_without_moves(), MATE, ply)
+
+
+@kernel
+def assess(worker: Worker, ply: int) -> None:
+    """Fill in the node's evaluations, given its hint."""
+    node = node_at(worker, ply)
+    if worker.board.in_check():
+        node.raw_eval = node.static_eval = node.estimate = NO_SCORE
+        node.is_improving = False
+        return
+    node.raw_eval = node.hint.raw_eval
+    if node.raw_eval == NO_SCORE:
+        node.raw_eval = worker.evaluator.evaluate(worker.board, ply)
+    node.static_eval = node.estimate = adjusted(worker, ply, node.raw_eval)
+    if bounds_beyond(node.hint, node.static_eval) and not is_decisive(node.hint.score):
+        node.estimate = node.hint.score
+    earlier = node_at(worker, ply - 2).static_eval
+    if earlier == NO_SCORE:
+        earlier = node_at(worker, ply - 4).static_eval
+    node.is_improving = earlier == NO_SCORE or node.static_eval > earlier
+
+
+@kernel
+def adjusted(worker: Worker, ply: int, raw_eval: int) -> int:
+    """Fade a lead that brings no capture, and correct for the errors seen in like positions."""
+    if worker.evaluator.is_material_only:
+        return raw_eval
+    idle = min(worker.board.quiet_plies(), margins.FADE_PLIES // 2)
+    faded = raw_eval - raw_eval * idle // margins.FADE_PLIES
+    return max(-MAX_EVAL, min(MAX_EVAL, faded + correction(worker, ply)))

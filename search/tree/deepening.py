@@ -1,0 +1,50 @@
+"""Searching the root at one depth after another."""
+
+from movegen.jit.language import kernel
+from movegen.moves import NO_MOVE
+from search.scores import INFINITE, NO_SCORE, is_decisive
+from search.tree import margins
+from search.tree.alphabeta import search
+from search.tree.worker import LOOK_BACK, Worker, node_at
+
+
+@kernel
+def begin(worker: Worker) -> None:
+    """Make the board's position the root, with every legal move to choose from."""
+    worker.is_aborted = False
+    worker.nodes = worker.seldepth = worker.no_pass_until = 0
+    worker.root_ply = worker.board.ply
+    worker.best_move = NO_MOVE
+    worker.board.list_legal(worker.choices)
+    worker.legal_moves = worker.choices.count
+    for ply in range(-LOOK_BACK, 1):
+        node_at(worker, ply).static_eval = NO_SCORE
+
+
+@kernel
+def search_depth(worker: Worker, depth: int) -> None:
+    """Search in a narrow window round `best_score`, widening it until the score falls inside."""
+    worker.root_depth = depth
+    window = margins.ASPIRATION_WINDOW
+    alpha, beta = -INFINITE, INFINITE
+    if depth >= margins.ASPIRATION_MIN_DEPTH and not is_decisive(worker.best_score):
+        alpha, beta = worker.best_score - window, worker.best_score + window
+    while True:
+        score = search(worker, 0, alpha, beta, depth, False)
+        if worker.is_aborted or alpha < score < beta:
+            return
+        window += window // 2
+        if score <= alpha:
+            beta = (alpha + beta) // 2
+            alpha = -INFINITE if is_decisive(score) else score - window
+        else:
+            beta = INFINITE if is_decisive(score) else score + window
+
+
+@kernel
+def deepen(worker: Worker, max_depth: int, enough_nodes: int) -> None:
+    """Deepen with no word to Python, as helper threads and self-play do."""
+    for depth in range(1, max_depth + 1):
+        search_depth(worker, depth)
+        if worker.is_aborted or worker.nodes >= enough_nodes:
+            return

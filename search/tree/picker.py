@@ -1,0 +1,139 @@
+"""Handing out a node's moves, likeliest first. Each batch is generated only when it is needed."""
+
+from movegen.jit.language import BLOCK, highest_in_block, kernel
+from movegen.moves import MAX_MOVES, NO_MOVE, add_if
+from search.tree import margins
+from search.tree.history import capture_history, quiet_history
+from search.tree.worker import Picker, Worker, node_at
+
+HASH_MOVE, LIST_CAPTURES, GOOD_CAPTURES, KILLER, LIST_QUIETS, QUIETS, LOSING_CAPTURES = range(7)
+LIST_EVASIONS, EVASIONS = range(7, 9)
+
+TAKEN = -(1 << 31)
+CAPTURES_FIRST = 1 << 17
+
+
+@kernel
+def start_picking(worker: Worker, ply: int, captures_only: bool) -> None:
+    node, board = node_at(worker, ply), worker.board
+    picker, first = node.picker, node.hint.move
+    is_usable = first != NO_MOVE and (not captures_only or board.is_capture(first))
+    picker.first = first if is_usable and board.is_candidate(first) else NO_MOVE
+    picker.stage = HASH_MOVE
+    picker.skips_quiets = captures_only
+
+
+@kernel
+def next_move(worker: Worker, ply: int) -> int:
+    """The next candidate move, or NO_MOVE when there are no more."""
+    node, board = node_at(worker, ply), worker.board
+    picker = node.picker
+    if picker.stage == HASH_MOVE:
+        picker.stage = LIST_EVASIONS if board.in_check() else LIST_CAPTURES
+        if picker.first != NO_MOVE:
+            return picker.first
+    if picker.stage >= LIST_EVASIONS:
+        return next_evasion(worker, ply)
+    if picker.stage == LIST_CAPTURES:
+        list_captures(worker, picker)
+        picker.stage = GOOD_CAPTURES
+    if picker.stage == GOOD_CAPTURES:
+        while (move := take_best(picker, NO_MOVE)) != NO_MOVE:
+            if worker.evaluator.exchange_gains(board, move, -margins.EVEN_TRADE):
+                return move
+            add_if(True, picker.losing, move)
+        picker.stage = KILLER
+    if picker.stage == KILLER:
+        picker.stage = LIST_QUIETS
+        if not picker.skips_quiets and is_fresh_quiet(worker, picker, node.killer):
+            return node.killer
+    if picker.stage == LIST_QUIETS and not picker.skips_quiets:
+        list_quiets(worker, ply)
+        picker.stage = QUIETS
+    if picker.stage == QUIETS and not picker.skips_quiets:
+        move = take_best(picker, node.killer)
+        if move != NO_MOVE:
+            return move
+    if picker.stage != LOSING_CAPTURES:
+        picker.stage, picker.left = LOSING_CAPTURES, picker.losing.count
+    picker.left -= 1
+    return (
+        picker.losing.moves[picker.losing.count - 1 - picker.left] if picker.left >= 0 else NO_MOVE
+    )
+
+
+@kernel
+def is_fresh_quiet(worker: Worker, picker: Picker, move: int) -> bool:
+    if move == NO_MOVE or move == picker.first:
+        return False
+    return not worker.board.is_capture(move) and worker.board.is_candidate(move)
+
+
+@kernel
+def capture_merit(worker: Worker, move: int) -> int:
+    value = worker.evaluator.victim_value(worker.board, move)
+    return value * margins.VICTIM_WEIGHT + capture_history(worker, move)
+
+
+@kernel
+def list_captures(worker: Worker, picker: Picker) -> None:
+    picker.listed.count = picker.losing.count = 0
+    worker.board.add_captures(picker.listed)
+    for index in range(picker.listed.count):
+        rank(picker, index, capture_merit(worker, picker.listed.moves[index]))
+    finish_ranking(picker)
+
+
+@kernel
+def list_quiets(worker: Worker, ply: int) -> None:
+    picker = node_at(worker, ply).picker
+    picker.listed.count = 0
+    worker.board.add_quiet_moves(picker.listed)
+    for index in range(picker.listed.count):
+        rank(picker, index, quiet_history(worker, ply, picker.listed.moves[index]))
+    finish_ranking(picker)
+
+
+@kernel
+def next_evasion(worker: Worker, ply: int) -> int:
+    picker = node_at(worker, ply).picker
+    if picker.stage == LIST_EVASIONS:
+        worker.board.list_legal(picker.listed)
+        for index in range(picker.listed.count):
+            move = picker.listed.moves[index]
+            if worker.board.is_capture(move):
+                rank(picker, index, CAPTURES_FIRST + capture_merit(worker, move))
+            else:
+                rank(picker, index, quiet_history(worker, ply, move))
+        finish_ranking(picker)
+        picker.stage = EVASIONS
+    return take_best(picker, NO_MOVE)
+
+
+@kernel
+def rank(picker: Picker, index: int, merit: int) -> None:
+    """A rank carries its index in its low bits, so the highest rank also says where it is."""
+    picker.ranks[index] = merit * MAX_MOVES + index
+
+
+@kernel
+def finish_ranking(picker: Picker) -> None:
+    picker.left = picker.listed.count
+    for lane in range(BLOCK):
+        picker.ranks[picker.left + lane] = TAKEN
+
+
+@kernel
+def take_best(picker: Picker, killer: int) -> int:
+    """The best listed move not yet handed out. Most nodes want few, so the list is never sorted."""
+    while picker.left > 0:
+        best = TAKEN
+        for start in range(0, picker.listed.count, BLOCK):
+            best = max(best, highest_in_block(picker.ranks, start))
+        index = best & MAX_MOVES - 1
+        picker.ranks[index] = TAKEN
+        picker.left -= 1
+        move = picker.listed.moves[index]
+        if move != picker.first and move != killer:
+            return move
+    return NO_MOVE

@@ -1,0 +1,75 @@
+"""Past the horizon: play out the captures, so that only quiet positions are evaluated."""
+
+from movegen.jit.language import kernel
+from movegen.moves import NO_MOVE
+from search.scores import INFINITE, MAX_EVAL, NO_SCORE
+from search.tree import margins
+from search.tree.assessment import assess, ending, score_without_moves
+from search.tree.memory import fetch_ahead, recall, remember, settles
+from search.tree.picker import LOSING_CAPTURES, next_move, start_picking
+from search.tree.table import LOWER, UPPER
+from search.tree.worker import Worker, extend_pv, node_at, play
+
+
+@kernel
+def quiesce(worker: Worker, ply: int, alpha: int, beta: int) -> int:
+    """Like `search`, but a side that is not in check may stand on its evaluation."""
+    node, board, is_pv = node_at(worker, ply), worker.board, beta - alpha > 1
+    node.pv_length = 0
+    worker.seldepth = max(worker.seldepth, ply)
+    if (score := ending(worker, ply)) != NO_SCORE:
+        return score
+    recall(worker, ply)
+    if not is_pv and settles(worker, node, beta, 0):
+        return node.hint.score
+    if is_stalemated(worker, ply):
+        return score_without_moves(worker, ply)
+    assess(worker, ply)
+
+    in_check = board.in_check()
+    best_score = -INFINITE if in_check else node.static_eval if is_pv else node.estimate
+    best_move = NO_MOVE
+    start_picking(worker, ply, captures_only=not in_check)
+    while best_score < beta and (move := next_move(worker, ply)) != NO_MOVE:
+        alpha = max(alpha, best_score)
+        if node.picker.stage == LOSING_CAPTURES:
+            break
+        if best_score >= -MAX_EVAL and is_idle(worker, ply, move, alpha):
+            continue
+        fetch_ahead(worker, move)
+        if not board.is_legal(move):
+            continue
+        play(worker, node, move)
+        score = -quiesce(worker, ply + 1, -beta, -alpha)
+        board.unmake()
+        if worker.is_aborted:
+            return score
+        best_score = max(best_score, score)
+        if score > alpha:
+            best_move = move
+            extend_pv(node, move, node_at(worker, ply + 1))
+
+    if best_score == -INFINITE:
+        return score_without_moves(worker, ply)
+    remember(worker, ply, 0, best_move, best_score, LOWER if best_score >= beta else UPPER)
+    return best_score
+
+
+@kernel
+def is_stalemated(worker: Worker, ply: int) -> bool:
+    """Asked only of a side with no mobile piece: for any other it is too rare to pay."""
+    if worker.evaluator.mobile_pieces(worker.board) > 0:
+        return False
+    moves = node_at(worker, ply).picker.listed
+    worker.board.list_legal(moves)
+    return moves.count == 0
+
+
+@kernel
+def is_idle(worker: Worker, ply: int, move: int, alpha: int) -> bool:
+    """Whether a move can be skipped by a side that is already known not to be mated."""
+    board = worker.board
+    if board.in_check():
+        return not (board.is_capture(move) and worker.evaluator.exchange_gains(board, move, 0))
+    gain = worker.evaluator.victim_value(board, move) + margins.QUIESCENCE_FUTILITY
+    return node_at(worker, ply).static_eval + gain <= alpha and not board.gives_check(move)

@@ -1,0 +1,133 @@
+"""All that one search thread knows. Threads share nothing but the hash table."""
+
+from typing import TYPE_CHECKING
+
+from movegen.board import PLACEMENTS, Board
+from movegen.jit.language import (
+    Array,
+    Record,
+    array,
+    int16,
+    int32,
+    int64,
+    kernel,
+    pointer,
+    read_shared,
+    record,
+)
+from movegen.moves import MAX_MOVES, MoveList
+from search.evaluator import STRUCTURE_KEYS, STRUCTURES, Evaluator
+from search.limits import MAX_PLY
+from search.settings import Settings
+from search.tree.table import Bucket, Hint
+
+LOOK_BACK = 4  # Blank nodes before the root, so that looking back needs no test.
+MAX_TRIED = 48
+VICTIM_CLASSES = 16
+FROM_TO = 1 << 16
+
+# A plain stop lets the first depth finish, so that there is a searched move to give.
+GO_ON, STOP, STOP_AT_ONCE = range(3)
+
+
+@record
+class Picker(Record):
+    stage: int
+    left: int  # Moves in the list that have not been handed out.
+    skips_quiets: bool
+    first: int
+    ranks: Array[int] = array(int32, MAX_MOVES)
+    listed: MoveList
+    losing: MoveList  # Captures put off until last.
+
+
+@record
+class Node(Record):
+    """The search's notes on one ply of the line being searched."""
+
+    hint: Hint  # What the hash table said.
+    raw_eval: int
+    static_eval: int  # Corrected by experience; NO_SCORE in check.
+    estimate: int  # The static evaluation, or a hash score that knows better.
+    is_improving: bool
+    killer: int
+    excluded: int  # A move to leave out, while testing whether it is the only good one.
+    placement: int  # Of the move being searched; zero for a pass.
+    double_extensions: int
+    tried_count: int
+    pv_length: int
+    tried: Array[int] = array(int32, MAX_TRIED)
+    pv: Array[int] = array(int32, MAX_PLY + 1)
+    picker: Picker
+
+
+@record
+class Histories(Record):
+    """How well moves have done lately, and how far off evaluations have been."""
+
+    quiet: Array[Array[int]] = array(int16, 2, FROM_TO)
+    follow_up: Array[Array[int]] = array(int16, PLACEMENTS, PLACEMENTS)
+    capture: Array[Array[int]] = array(int16, PLACEMENTS, VICTIM_CLASSES)
+    correction: Array[Array[Array[int]]] = array(int16, 2, STRUCTURES, STRUCTURE_KEYS)
+
+
+@record
+class Worker(Record):
+    """Each game adds its own `evaluator` and `board` fields in a subclass."""
+
+    stop: Array[int] = array(int64, 1)  # Set by another thread.
+    is_aborted: bool
+    node_limit: int
+    nodes: int  # Moves made.
+    seldepth: int
+    root_ply: int
+    root_depth: int
+    no_pass_until: int  # The ply before which null moves are off, while one is being verified.
+    buckets: Array[Bucket] = pointer(Bucket)
+    bucket_count: int
+    age: int
+    choices: MoveList  # The root moves to choose among.
+    legal_moves: int  # How many there would be to choose among with no restriction.
+    best_move: int
+    best_score: int
+    best_bound: int
+    best_move_nodes: int
+    best_line: MoveList
+    stack: Array[Node] = array(Node, LOOK_BACK + MAX_PLY + 2)
+    histories: Histories
+
+    if TYPE_CHECKING:
+        board: Board
+        evaluator: Evaluator
+
+    def adopt(self, settings: Settings) -> None:
+        """Set the evaluator up. This is plain Python, and each game's own."""
+        raise NotImplementedError
+
+
+@kernel
+def node_at(worker: Worker, ply: int) -> Node:
+    return worker.stack[LOOK_BACK + ply]
+
+
+@kernel
+def play(worker: Worker, node: Node, move: int) -> None:
+    node.placement = worker.board.placement(move)
+    worker.board.make(move)
+    worker.nodes += 1
+
+
+@kernel
+def must_abort(worker: Worker) -> bool:
+    stop = read_shared(worker.stop, 0)
+    if stop != GO_ON or worker.nodes >= worker.node_limit:
+        worker.is_aborted = worker.root_depth > 1 or stop == STOP_AT_ONCE
+    return worker.is_aborted
+
+
+@kernel
+def extend_pv(node: Node, move: int, child: Node) -> None:
+    node.pv[0] = move
+    for index in range(child.pv_length):
+        node.pv[index + 1] = child.pv[index]
+    node.pv_length = child.pv_length + 1

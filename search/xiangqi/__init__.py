@@ -1,0 +1,1 @@
+"""What the search knows about xiangqi: piece values, exchanges, the network and endings."""

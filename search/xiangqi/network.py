@@ -1,0 +1,65 @@
+"""The network that scores what the piece values leave out.
+
+Each side sees the board from its own end. A piece on a point, a placement, adds one row of weights
+to that side's accumulator and one bonus to its square score. The output is the difference of the
+square scores plus a weighted sum of both accumulators, clipped and squared, the mover's first.
+"""
+
+from movegen.jit.language import (
+    Array,
+    Record,
+    array,
+    clipped_square_dot,
+    int16,
+    int32,
+    kernel,
+    record,
+    table,
+)
+from movegen.outcome import RED
+from movegen.xiangqi.geometry import FILES, PLACEMENT, POINTS, RANKS, point_at
+from movegen.xiangqi.pieces import CANNON, CHARIOT, HORSE, PIECES, kind_of, piece_of, side_of
+
+FEATURES = 693  # Row 0, for no piece, is all zeros.
+WIDTH = 128
+PHASES = 4  # Each has its own output weights.
+
+# Quantisation: an activation of 1 is ONE, and an output weight of 1 is OUTPUT_ONE.
+ONE = 255
+OUTPUT_ONE = 64
+MAX_OUTPUT_WEIGHT = 127  # Times ONE, it still fits 16 bits.
+OUTPUT_SCALE = 200  # Hundredths of a soldier for an output of 1.
+
+
+@record
+class Network(Record):
+    rows: Array[Array[int]] = array(int16, FEATURES, WIDTH)
+    biases: Array[int] = array(int16, WIDTH)
+    output: Array[Array[Array[int]]] = array(int16, PHASES, 2, WIDTH)
+    squares: Array[int] = array(int16, FEATURES)
+    tempo: Array[int] = array(int32, PHASES)
+
+
+@table(int16, 2, PIECES, POINTS)
+def FEATURE(viewer: int, piece: int, point: int) -> int:
+    if viewer == RED:
+        return PLACEMENT[piece, point]
+    flipped = point_at(point % FILES, RANKS - 1 - point // FILES)
+    return PLACEMENT[piece_of(side_of(piece) ^ 1, kind_of(piece)), flipped]
+
+
+@kernel
+def phase_of(counts: Array[int]) -> int:
+    """From 0, the ending, up to the opening, by the chariots, horses and cannons left."""
+    force = 0
+    for side in range(2):
+        force += 2 * counts[piece_of(side, CHARIOT)]
+        force += counts[piece_of(side, HORSE)] + counts[piece_of(side, CANNON)]
+    return max(force - 1, 0) >> 2
+
+
+@kernel
+def output(network: Network, phase: int, ours: Array[int], theirs: Array[int]) -> int:
+    weights = network.output[phase]
+    total = clipped_square_dot(ours, weights[0], ONE) + clipped_square_dot(theirs, weights[1], ONE)
+    return total * OUTPUT_SCALE // (ONE * ONE * OUTPUT_ONE) + network.tempo[phase]

@@ -1,0 +1,24 @@
+"""The search, specialised for xiangqi."""
+
+from movegen.jit.language import record, zero
+from movegen.xiangqi.board import XiangqiBoard
+from search.settings import PIECE_VALUE_TABLES, Settings
+from search.tree.code import SearchCode
+from search.tree.worker import Worker
+from search.xiangqi.evaluator import XiangqiEvaluator
+from search.xiangqi.network_file import network_named
+
+
+@record
+class XiangqiWorker(Worker):
+    evaluator: XiangqiEvaluator
+    board: XiangqiBoard
+
+    def adopt(self, settings: Settings) -> None:
+        self.evaluator.is_material_only = settings.evaluation == "material"
+        self.evaluator.value_table = PIECE_VALUE_TABLES.index(settings.piece_values)
+        self.evaluator.network = network_named(settings.eval_file)
+        zero(self.evaluator.stack)
+
+
+CODE = SearchCode("xiangqi-search", __name__, XiangqiWorker)
