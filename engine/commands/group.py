@@ -14,6 +14,7 @@ COMMANDS = (
     "judge",
     "match",
     "perft",
+    "train",
     "warmup",
 )
 

@@ -1,0 +1,155 @@
+"""`hanxin train`: self-play games, a fit to them, and a network file."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from engine.commands import options
+from engine.commands.warmup import load_with_progress
+from engine.executors import open_executor
+from engine.progress import progress_bar
+from movegen.errors import HanxinError
+from search.games import code_for
+from search.training.schedule import Schedule
+from search.training.seed import seed_network
+from search.training.selfplay import GAMES_IN_A_SHARD, Recipe, play_shard
+from search.training.shards import SHARD, shard_path, shards_in, write_shard
+from search.xiangqi.network import WIDTH
+from search.xiangqi.network_file import network_named, write_network
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
+seed_option = click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
+
+
+def out_option(what: str) -> Callable[[F], F]:
+    return click.option("--out", type=PATH, required=True, help=f"The {what} to write.")
+
+
+@click.group("train")
+def command() -> None:
+    """Train an evaluation: `play` games, `fit` to them, `export` the network."""
+    # Its threads only fight over the small matrices that the fit multiplies.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@command.command()
+@click.argument("folder", type=PATH)
+@click.option("--games", type=click.IntRange(1), required=True, help="Rounded up to hundreds.")
+@click.option(
+    "--nodes", type=click.IntRange(1, 10**9), default=1000, show_default=True, help="A move."
+)
+@click.option(
+    "--eval-file", default="", help="The network that plays.  [default: the built-in one]"
+)
+@seed_option
+@options.variant_option
+@click.option("--concurrency", type=click.IntRange(1), help="Games at once.")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster.")
+def play(
+    folder: Path,
+    games: int,
+    nodes: int,
+    eval_file: str,
+    seed: int,
+    variant: str,
+    concurrency: int | None,
+    scheduler: str | None,
+) -> None:
+    """Play self-play games into FOLDER. Run it again to resume, or to add more."""
+    recipe = Recipe(variant, nodes, seed, eval_file and str(Path(eval_file).absolute()))
+    facts = recipe._asdict() | {"eval_file": fingerprint(recipe.eval_file)}
+    folder.mkdir(parents=True, exist_ok=True)
+    shards = range(-(-games // GAMES_IN_A_SHARD))
+    missing = [number for number in shards if not shard_path(folder, number).exists()]
+    for path in sorted(folder.glob("*.games"))[:1]:
+        if SHARD.read(path)[0] != facts:
+            raise HanxinError(f"{folder} was played with another game, network, --nodes or --seed")
+    if not scheduler:
+        load_with_progress([code_for(variant)])
+    done = len(shards) - len(missing)
+    with (
+        open_executor(concurrency, scheduler, lambda note: click.echo(note, err=True)) as executor,
+        progress_bar("Games", len(shards) * GAMES_IN_A_SHARD, done * GAMES_IN_A_SHARD) as advance,
+    ):
+        for number, played in executor.map(play_shard, ((recipe, number) for number in missing)):
+            write_shard(shard_path(folder, number), facts, played)
+            advance(len(played))
+
+
+def fingerprint(eval_file: str) -> str:
+    return hashlib.sha256(bytes(network_named(eval_file))).hexdigest()[:16]
+
+
+@command.command()
+@click.argument("folders", type=PATH, nargs=-1, required=True)
+@out_option("checkpoint")
+@click.option("--start", type=PATH, help="A checkpoint to go on from.")
+@click.option("--epochs", type=click.IntRange(1), default=Schedule().epochs, show_default=True)
+@click.option("--rate", type=click.FloatRange(0, 1), default=Schedule().rate, show_default=True)
+@click.option("--decay", type=click.FloatRange(0, 100), default=Schedule().decay, show_default=True)
+@click.option(
+    "--result-weight",
+    type=click.FloatRange(0, 1),
+    default=Schedule().result_weight,
+    show_default=True,
+    help="How far to aim at the game's result instead of the search's score.",
+)
+@seed_option
+def fit(folders: tuple[Path, ...], out: Path, start: Path | None, **choices: Any) -> None:
+    """Fit a network to the games in FOLDERS. The checkpoint is written after every epoch."""
+    from search.training.fit import Trainer
+    from search.training.model import initial_parameters, read_checkpoint, write_checkpoint
+
+    schedule = Schedule(**choices)
+    parameters, before = (
+        read_checkpoint(start) if start else (initial_parameters(schedule.seed), None)
+    )
+    games, samples, held_out = read_games(folders)
+    trainer = Trainer(parameters, samples, held_out, schedule)
+    recipe = schedule._asdict() | {"games": games, "samples": len(samples), "start": before}
+    click.echo(f"{len(samples):,} positions from {games:,} games")
+    with progress_bar("Steps", trainer.steps) as advance:
+        for losses in trainer.run():
+            advance(1)
+            if losses:
+                write_checkpoint(out, parameters, recipe | losses._asdict())
+                print(f"Loss {losses.training:.6f}, on held-out games {losses.held_out:.6f}")
+
+
+def read_games(folders: tuple[Path, ...]) -> tuple[int, Any, Any]:
+    from search.training.dataset import Dataset
+    from search.training.gradients import CODE
+
+    shards = shards_in(folders)
+    load_with_progress([CODE])
+    dataset = Dataset()
+    with progress_bar("Shards", len(shards)) as advance:
+        for path in shards:
+            dataset.add_shard(path)
+            advance(1)
+    return dataset.games, *dataset.finish()
+
+
+@command.command()
+@click.argument("checkpoint", type=PATH)
+@out_option("network")
+def export(checkpoint: Path, out: Path) -> None:
+    """Quantise CHECKPOINT into a network for the option EvalFile."""
+    from search.training.model import quantised, read_checkpoint
+
+    parameters, recipe = read_checkpoint(checkpoint)
+    write_network(out, quantised(parameters), WIDTH, recipe)
+    click.echo(f"Wrote {out}, {out.stat().st_size:,} bytes")
+
+
+@command.command("seed")
+@out_option("network")
+def write_seed(out: Path) -> None:
+    """Write the hand-written evaluation as a network, to play the first generation's games."""
+    write_network(out, seed_network(), 0, {"hand_written": True})

@@ -1,0 +1,126 @@
+"""The network in floating point: its error on a batch of samples, and the error's gradient."""
+
+import math
+
+from movegen.jit.language import (
+    Array,
+    Record,
+    array,
+    float32,
+    int16,
+    int32,
+    kernel,
+    pointer,
+    prefetch,
+    record,
+    single,
+    table,
+)
+from movegen.jit.units import Unit
+from movegen.xiangqi.geometry import placements
+from search.training.samples import Sample, draw_samples
+from search.xiangqi.network import FEATURE, FEATURES, OUTPUT_SCALE, PHASES, WIDTH
+
+FETCH_AHEAD = 4
+
+
+@record
+class Weights(Record):
+    """`Network` unquantised. Squares and tempo count in units of OUTPUT_SCALE."""
+
+    rows: Array[Array[float]] = array(float32, FEATURES, WIDTH)
+    biases: Array[float] = array(float32, WIDTH)
+    output: Array[Array[Array[float]]] = array(float32, PHASES, 2, WIDTH)
+    squares: Array[float] = array(float32, FEATURES)
+    tempo: Array[float] = array(float32, PHASES)
+
+
+@record
+class Lesson(Record):
+    samples: Array[Sample] = pointer(Sample)
+    order: Array[int] = pointer(int32)
+    score_scale: float  # The score at which the odds of winning are e to 1.
+    result_weight: float  # The share of the target that is the game's result and not its score.
+    levels: Array[Array[float]] = array(float32, 2, WIDTH)
+    slopes: Array[float] = array(float32, WIDTH)
+    weights: Weights
+    gradient: Weights
+
+
+@table(int16, 2, FEATURES)
+def AS_SEEN_BY(is_opponent: int, feature: int) -> int:
+    if not (is_opponent and feature):
+        return feature
+    piece, point = list(placements())[feature - 1]
+    return FEATURE[1, piece, point]
+
+
+@kernel
+def study(lesson: Lesson, start: int, end: int, learns: bool) -> float:
+    """The summed squared error of some samples. If learning, their gradients are added up too."""
+    loss = 0.0
+    for index in range(start, end):
+        prefetch(lesson.samples[lesson.order[min(index + FETCH_AHEAD, end - 1)]])
+        sample = lesson.samples[lesson.order[index]]
+        chance = logistic(
+            (sample.material + OUTPUT_SCALE * forward(lesson, sample)) / lesson.score_scale
+        )
+        target = logistic(sample.score / lesson.score_scale)
+        target += lesson.result_weight * (sample.half_points / 2 - target)
+        loss += (chance - target) * (chance - target)
+        if learns:
+            backward(lesson, sample, (chance - target) * chance * (1 - chance))
+    return loss
+
+
+@kernel
+def logistic(x: float) -> float:
+    return 1 / (1 + math.exp(-max(-30.0, min(30.0, x))))
+
+
+@kernel
+def forward(lesson: Lesson, sample: Sample) -> float:
+    weights = lesson.weights
+    total = weights.tempo[sample.phase]
+    for viewer in range(2):
+        levels, output = lesson.levels[viewer], weights.output[sample.phase][viewer]
+        for lane in range(WIDTH):
+            levels[lane] = weights.biases[lane]
+        for index in range(sample.count):
+            feature = AS_SEEN_BY[viewer, sample.features[index]]
+            total += single(1 - 2 * viewer) * weights.squares[feature]
+            add_to(levels, weights.rows[feature])
+        for lane in range(WIDTH):
+            levels[lane] = max(single(0), min(single(1), levels[lane]))
+            total += levels[lane] * levels[lane] * output[lane]
+    return total
+
+
+@kernel
+def backward(lesson: Lesson, sample: Sample, slope: float) -> None:
+    gradient, slopes = lesson.gradient, lesson.slopes
+    gradient.tempo[sample.phase] += slope
+    for viewer in range(2):
+        levels, output = lesson.levels[viewer], lesson.weights.output[sample.phase][viewer]
+        for lane in range(WIDTH):
+            level = levels[lane]
+            gradient.output[sample.phase][viewer][lane] += slope * level * level
+            slopes[lane] = (
+                slope * output[lane] * (level + level if level < single(1) else single(0))
+            )
+        add_to(gradient.biases, slopes)
+        for index in range(sample.count):
+            feature = AS_SEEN_BY[viewer, sample.features[index]]
+            gradient.squares[feature] += single(1 - 2 * viewer) * slope
+            add_to(gradient.rows[feature], slopes)
+
+
+@kernel
+def add_to(sums: Array[float], terms: Array[float]) -> None:
+    for lane in range(WIDTH):
+        sums[lane] += terms[lane]
+
+
+CODE = Unit("xiangqi-training", __name__)
+run_study = CODE.entry(study)
+run_draw_samples = CODE.entry(draw_samples)

@@ -1,0 +1,86 @@
+"""Turning self-play games into positions to learn from."""
+
+from movegen.entries import play
+from movegen.jit.language import (
+    Array,
+    Record,
+    array,
+    int8,
+    int16,
+    kernel,
+    pointer,
+    record,
+    stored_as,
+)
+from movegen.moves import origin_of, target_of
+from movegen.xiangqi.board import XiangqiBoard
+from movegen.xiangqi.geometry import POINTS
+from movegen.xiangqi.pieces import EMPTY, SLOTS_A_SIDE, side_of
+from search.tree.selfplay import Script
+from search.xiangqi.endings import FULL_SCALE, winning_scale
+from search.xiangqi.network import FEATURE, phase_of
+from search.xiangqi.values import VALUE
+
+FIRST_PLY = 5  # Earlier positions recur in too many games.
+MAX_SCORE = 2_500  # Mates, wins by rule and random moves all lie beyond.
+MAX_QUIET_PLIES = 50  # Later scores reflect the move limit, which the network cannot see.
+STANDARD_VALUES = 0
+
+
+@record
+class Sample(Record):
+    """A position as its mover sees it."""
+
+    features: Array[int] = array(int16, 2 * SLOTS_A_SIDE)
+    count: int = stored_as(int8)
+    phase: int = stored_as(int8)
+    half_points: int = stored_as(int16)
+    material: int = stored_as(int16)
+    score: int = stored_as(int16)
+
+
+@record
+class Samples(Record):
+    count: int
+    items: Array[Sample] = pointer(Sample)
+
+
+@kernel
+def draw_samples(board: XiangqiBoard, script: Script, red_half_points: int, out: Samples) -> bool:
+    """Replay a game and append its quiet positions. False if it holds an illegal move."""
+    for ply in range(script.plies):
+        move, score = script.moves[ply], script.scores[ply]
+        if move < 0 or move >> 16 or origin_of(move) >= POINTS or target_of(move) >= POINTS:
+            return False
+        if ply >= FIRST_PLY and is_instructive(board, move, score):
+            sample = out.items[out.count]
+            describe(board, sample)
+            sample.score = score
+            sample.half_points = 2 - red_half_points if board.side else red_half_points
+            out.count += 1
+        if not play(board, move):
+            return False
+    return True
+
+
+@kernel
+def is_instructive(board: XiangqiBoard, move: int, score: int) -> bool:
+    """The network is asked only about quiet positions, and its word on book draws is scaled."""
+    if abs(score) > MAX_SCORE or board.quiet_plies() > MAX_QUIET_PLIES:
+        return False
+    if board.in_check() or board.is_capture(move):
+        return False
+    return winning_scale(board, board.side ^ (score < 0)) == FULL_SCALE
+
+
+@kernel
+def describe(board: XiangqiBoard, sample: Sample) -> None:
+    sample.count = sample.material = 0
+    sample.phase = phase_of(board.counts)
+    for point in range(POINTS):
+        piece = board.board[point]
+        if piece != EMPTY:
+            sample.features[sample.count] = FEATURE[board.side, piece, point]
+            sample.count += 1
+            value = VALUE[STANDARD_VALUES, piece, point]
+            sample.material += value if side_of(piece) == board.side else -value

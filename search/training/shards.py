@@ -1,0 +1,61 @@
+"""Self-play games on disk, a numbered shard of them to a file.
+
+Whole games are kept, with the score of every move, so that they can be filtered or scored afresh.
+Each is a header (plies, Red's points times two), its moves as int32 and its scores as int16.
+"""
+
+import struct
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from movegen.errors import HanxinError
+from search.storage import Format
+from search.tree.selfplay import LONGEST_GAME
+
+SHARD = Format("self-play shard", b"HXGAMES\0", 1)
+GAME_HEADER = struct.Struct("<HB")
+
+
+class PlayedGame(NamedTuple):
+    red_half_points: int
+    moves: bytes
+    scores: bytes
+
+    @property
+    def plies(self) -> int:
+        return len(self.scores) // 2
+
+
+def shard_path(folder: Path, number: int) -> Path:
+    return folder / f"{number:06}.games"
+
+
+def shards_in(folders: Iterable[Path]) -> list[Path]:
+    paths = []
+    for folder in folders:
+        if not (found := sorted(folder.glob("*.games"))):
+            raise HanxinError(f"{folder} holds no self-play games")
+        paths += found
+    return paths
+
+
+def write_shard(path: Path, recipe: dict[str, Any], games: list[PlayedGame]) -> None:
+    parts = (GAME_HEADER.pack(g.plies, g.red_half_points) + g.moves + g.scores for g in games)
+    SHARD.write(path, recipe, b"".join(parts))
+
+
+def read_shard(path: Path, variant: str) -> Iterator[PlayedGame]:
+    recipe, contents = SHARD.read(path)
+    if recipe.get("variant") != variant:
+        raise HanxinError(f"{path} holds games of {recipe.get('variant')}, not {variant}")
+    offset = 0
+    while offset < len(contents):
+        start = offset + GAME_HEADER.size
+        if start > len(contents):
+            raise SHARD.damaged(path)
+        plies, red_half_points = GAME_HEADER.unpack_from(contents, offset)
+        middle, offset = start + 4 * plies, start + 6 * plies
+        if plies > LONGEST_GAME or red_half_points > 2 or offset > len(contents):
+            raise SHARD.damaged(path)
+        yield PlayedGame(red_half_points, contents[start:middle], contents[middle:offset])
