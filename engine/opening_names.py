@@ -1,12 +1,13 @@
 """Name a game's opening, on either wing and whatever the order of its moves."""
 
-from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
 from engine.notation.moves import read_move
 from movegen.game import Game
 from movegen.games import new_game
+from movegen.outcome import BLACK, RED
+from movegen.xiangqi.fen import START_FEN
 
 
 class Opening(NamedTuple):
@@ -70,28 +71,44 @@ CHESMAYNE = (
 )
 
 _MIRROR = str.maketrans("abcdefghi", "ihgfedcba")
+# The steps that open the horses' way come early or late without changing the opening.
+_SOLDIER_STEPS = ("c3c4", "g3g4", "c6c5", "g6g5")
+_SHORTEST_SYSTEM = 4
+"""In plies. A shorter line names how a game begins, so nothing may come before it."""
+
+
+class _Line(NamedTuple):
+    opening: Opening
+    moves: list[str]
+    position: str
 
 
 def opening_name(game: Game) -> Opening | None:
-    """The standard name of the opening played so far: that of the last named position reached.
+    """The standard name of the opening played so far: the longest line that the game has reached.
 
-    A game from a set-up position has a name only if it passes through a named position.
+    A game from a set-up position has a name only if it passes through a line's position.
     """
     if game.variant != "xiangqi":
         return None
-    named, longest = _named_positions()
-    replay = new_game(game.start_fen)
-    opening = named.get(_position(replay))
+    lines = _standard_lines()
     # A lost tempo on each side can bring a position about later than its line does.
-    for move in game.moves[: 2 * longest]:
+    moves = game.moves[: 2 * max(len(line.moves) for line in lines)]
+    replay = new_game(game.start_fen)
+    positions = {_position(replay.fen()): 0}
+    for ply, move in enumerate(moves, 1):
         replay.push(move)
-        opening = named.get(_position(replay), opening)
-    return opening
+        positions[_position(replay.fen())] = ply
+    reached = [
+        (len(line.moves), positions.get(line.position, -1), line.opening)
+        for line in lines
+        if line.position in positions or (_has_usual_start(game) and _sets_up(moves, line.moves))
+    ]
+    return max(reached)[-1] if reached else None
 
 
 def chesmayne_opening(game: Game) -> Opening | None:
     """Chesmayne's name: the longest of its eight whose moves, in any order, are Red's first."""
-    if game.variant != "xiangqi" or _position(new_game(game.start_fen)) != _position(new_game()):
+    if not _has_usual_start(game):
         return None
     red_moves = game.moves[::2]
     # 4 and 6 mirror each other, so a name as written wins over a mirror image.
@@ -99,27 +116,44 @@ def chesmayne_opening(game: Game) -> Opening | None:
         (len(moves), not mirrored, Opening(code, name, chinese))
         for code, name, chinese, line in CHESMAYNE
         for mirrored, moves in enumerate((line.split(), line.translate(_MIRROR).split()))
-        if Counter(red_moves[: len(moves)]) == Counter(moves)
+        if sorted(red_moves[: len(moves)]) == sorted(moves)
     ]
     return max(matches)[-1] if matches else None
 
 
-def _position(game: Game) -> str:
-    return " ".join(game.fen().split()[:2])
+def _sets_up(played: list[str], line: list[str]) -> bool:
+    """Whether each side began with its moves of a line, in any order, apart from soldier steps."""
+    played = [move if move in line or move not in _SOLDIER_STEPS else "" for move in played]
+    return len(line) >= _SHORTEST_SYSTEM and all(
+        sorted([move for move in played[side::2] if move][: len(line[side::2])])
+        == sorted(line[side::2])
+        for side in (RED, BLACK)
+    )
+
+
+def _has_usual_start(game: Game) -> bool:
+    return game.variant == "xiangqi" and _position(game.start_fen) == _position(START_FEN)
+
+
+def _position(fen: str) -> str:
+    return " ".join(fen.split()[:2])
 
 
 @cache
-def _named_positions() -> tuple[dict[str, Opening], int]:
-    """Each opening's position and its mirror image, and the plies of the longest line."""
-    lines: dict[str, list[str]] = {}
-    named = {}
+def _standard_lines() -> list[_Line]:
+    """Each standard opening, and its mirror image."""
+    moves_of: dict[str, list[str]] = {}
+    lines = []
     for code, name, chinese, text in STANDARD:
         game = new_game()
         for word in text.split():
-            for move in lines.get(word) or [read_move(game, word)]:
-                game.push(move)
-        lines[code] = list(game.moves)
-        board, side = _position(game).split()
+            game.push_all(moves_of.get(word) or [read_move(game, word)])
+        moves_of[code] = game.moves
+        opening = Opening(code, name, chinese)
+        board, side = _position(game.fen()).split()
         mirrored = "/".join(rank[::-1] for rank in board.split("/"))
-        named[f"{board} {side}"] = named[f"{mirrored} {side}"] = Opening(code, name, chinese)
-    return named, max(map(len, lines.values()))
+        lines += [
+            _Line(opening, game.moves, f"{board} {side}"),
+            _Line(opening, [move.translate(_MIRROR) for move in game.moves], f"{mirrored} {side}"),
+        ]
+    return lines

@@ -24,6 +24,7 @@ class Builder:
         self._node = self.draft.record.root
         self._ply = 0
         self._black_next = False
+        self._mated_ply: int | None = None
         self._outer: list[tuple[Node, int]] = []
         """Where to go on after each open variation."""
         self._preface: list[str] | None = None
@@ -85,7 +86,7 @@ class Builder:
             self.in_wxf_moves = kind is Kind.START
             self.has_ended = kind is Kind.END
         elif kind is Kind.MATED:
-            self._end(("0-1", "1-0")[(self._first_side() + self._ply) % 2], is_last=False)
+            self._mated_ply = self._mated_ply if self._outer else self._ply
         elif kind is Kind.LOST:
             self._end("1-0" if self._black_next else "0-1")
         elif kind is Kind.RESULT:
@@ -98,6 +99,8 @@ class Builder:
             self.fail("the moves end without }END")
         if self.stray and not self.has_moves:
             self.add_moves([self.stray])
+        if self._mated_ply is not None and self.draft.record.result == "*":
+            self.draft.record.result = ("0-1", "1-0")[(self._first_side() + self._mated_ply) % 2]
         for node, comments in self._comments.items():
             node.comment = "\n".join(comments)
         return self.draft
@@ -106,12 +109,12 @@ class Builder:
         fields = (self.draft.record.start_fen or "").lower().split()
         return BLACK if self.draft.black_first or fields[1:2] == ["b"] else RED
 
-    def _end(self, result: str, is_last: bool = True) -> None:
+    def _end(self, result: str) -> None:
         if self._outer and not self.draft.error:
             return
         if self.draft.record.result == "*" and result != "*":
             self.draft.record.result = result
-        self.has_ended = is_last and not self.in_wxf_moves and (self.has_moves or self.has_header)
+        self.has_ended = not self.in_wxf_moves and (self.has_moves or self.has_header)
 
     def _open_variation(self) -> None:
         if self.draft.error:

@@ -211,7 +211,9 @@ class _Reader:
         previous = None
         for token in tokens:
             kind, text = token
-            if kind is Kind.NUMBER:
+            if kind is previous is Kind.NUMBER and text.isdigit() and not game.has_ended:
+                game.add_moves([text])  # It stands where a move should.
+            elif kind is Kind.NUMBER:
                 number = int(text.rstrip("."))
                 if number == 1 and self._begins_again(tokens):
                     self._next_game()

@@ -55,6 +55,7 @@ _OPENER = re.compile(
     r"(?P<START>\bSTART\s*\{)|(?P<END>\}\s*END\b)|\{|\[|/\*|;|[(（](?P<aside>[^(){}（）]*)[)）]",
     re.IGNORECASE,
 )
+_NESTED_REMARK = re.compile(r"(?:[^\[\]]++|\[[^\[\]]*+\])*+(?=\])")
 _MAY_OPEN = re.compile(r"[{}\[;(（]|/\*")
 _CLOSERS = {"{": "}", "[": "]", "/*": "*/"}
 _LONGEST_CACHED_WORD = 40
@@ -88,6 +89,8 @@ def tokens_of(line: str) -> tuple[list[Token], str]:
         else:
             closer = _CLOSERS.get(opener[0], "")
             end = line.find(closer, at) if closer else -1
+            if closer == "]" and (nested := _NESTED_REMARK.match(line, at)):
+                end = nested.end()
             tokens.append((Kind.COMMENT, line[at:end] if end >= 0 else line[at:]))
             if end < 0:
                 return tokens, closer
@@ -107,7 +110,7 @@ def plain_moves(line: str) -> list[str]:
 def _plain_move(word: str) -> str | None:
     """The move in a word, "" for a number alone, or None for anything else."""
     tokens = _word(word)
-    if tokens and tokens[0][0] is Kind.NUMBER and int(tokens[0][1].rstrip(".")) > 1:
+    if tokens and tokens[0][0] is Kind.NUMBER and re.fullmatch(r"(?!0*1\.)\d+\.", tokens[0][1]):
         tokens = tokens[1:]
         if not tokens:
             return ""
@@ -126,6 +129,8 @@ def is_surely_a_move(token: Token) -> bool:
 
 def _begins_with_a_move(text: str) -> bool:
     """Tell a variation, even a damaged one, from a remark in brackets."""
+    if text.lstrip().startswith(tuple(_CLOSERS)):
+        return True
     for kind, word in _words(text):
         if kind is Kind.UNKNOWN:
             return is_like_a_move(word)

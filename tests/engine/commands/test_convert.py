@@ -1,0 +1,79 @@
+import json
+import os
+import subprocess
+import sys
+import tracemalloc
+from pathlib import Path
+
+import pytest
+
+from engine.records.files import format_game, read_games
+from movegen.games import new_game
+
+HANXIN = Path(sys.executable).with_name("hanxin")
+GOOD = '[Red "吕钦"]\n1. 炮二平五 马８进７ 1-0\n'
+BAD = '[Red "b"]\n1. 炮二平五 马８进７ 2. 马八进六 *\n'
+
+
+def convert(*args, cwd=None, stdin=b""):
+    # An ASCII locale must not change the output.
+    env = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(
+        [HANXIN, "convert", *args], input=stdin, capture_output=True, cwd=cwd, env=env, timeout=300
+    )
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def test_standard_input_becomes_pgn():
+    status, out, err = convert("-", "--notation", "traditional", stdin=GOOD.encode("gbk"))
+    assert (status, err) == (0, "")
+    assert out.startswith('[Game "Chinese Chess"]\n[Red "吕钦"]\n')
+    assert out.endswith("\n1. 炮二平五 馬８進７ 1-0\n\n")
+
+
+def test_faults_are_reported_and_the_other_games_convert(tmp_path):
+    (tmp_path / "in.pgn").write_text(GOOD + BAD + GOOD, encoding="utf-8")
+    (tmp_path / "empty").touch()
+    status, out, err = convert("missing", "empty", "in.pgn", "--to", "jsonl", cwd=tmp_path)
+    assert status == 1
+    assert [json.loads(line)["moves"] for line in out.splitlines()] == [["h2e2", "h9g7"]] * 2
+    missing, empty, bad = err.splitlines()
+    assert "missing: No such file" in missing and "empty: no game was found" in empty
+    assert "in.pgn: game 2: move 2 (Red): " in bad and "leg on c0 is blocked" in bad
+
+
+def test_a_file_converts_in_place_to_the_format_of_its_suffix(tmp_path):
+    path = tmp_path / "game.wxf"
+    path.write_text(GOOD, encoding="utf-8")
+    assert convert(path, "-o", path) == (0, "", "")
+    assert "START{\n1. C2=5 H8+7\n}END" in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("text", "output"), [(GOOD + BAD, "in.pgn"), (BAD, "out.pgn")])
+def test_no_file_is_replaced_at_a_loss(text, output, tmp_path):
+    for name in ("in.pgn", "out.pgn"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    status, _, err = convert("in.pgn", "-o", output, cwd=tmp_path)
+    assert status == 1 and f"{output}: not " in err
+    assert [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()] == [text] * 2
+
+
+def test_a_notation_that_the_format_cannot_hold_is_bad_usage():
+    status, _, err = convert("-", "--to", "wxf", "--notation", "chinese")
+    assert status == 2 and "wxf cannot hold chinese" in err
+
+
+def test_memory_does_not_grow_with_the_number_of_games(tmp_path):
+    new_game().warm_up()
+
+    def peak(games):
+        path = tmp_path / "many.pgn"
+        path.write_text(GOOD.replace("1-0", "{" + "x" * 4000 + "} 1-0") * games, encoding="utf-8")
+        tracemalloc.start()
+        try:
+            assert sum(bool(format_game(record)) for record in read_games(path)) == games
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(600) < peak(150) + 2**19
