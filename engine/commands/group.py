@@ -13,6 +13,7 @@ COMMANDS = (
     "convert",
     "judge",
     "match",
+    "openings",
     "perft",
     "train",
     "warmup",

@@ -10,7 +10,8 @@ from engine.notation.moves import read_move
 from engine.records.errors import RecordError
 from engine.records.files import read_text
 from engine.records.readers.decoding import decoded, lines_of
-from engine.records.record import RESULTS
+from engine.records.record import RESULTS, GameRecord
+from engine.records.writers.movetext import set_up_fen
 from movegen.errors import HanxinError
 from movegen.game import Game
 from movegen.games import new_game
@@ -74,7 +75,7 @@ def _from_games(
             game = record.start(rules)
             for move in record.moves[:plies]:
                 game.push(move)
-            yield _opening(game, record.start_fen)
+            yield _opening(game)
         except HanxinError as error:
             raise RecordError(str(error), source, number) from None
 
@@ -91,7 +92,7 @@ def _from_lines(
             game = new_game(fen, variant, rules)
             for word in words[:plies]:
                 game.push(word if game.is_legal(word) else read_move(game, word))
-            yield _opening(game, fen)
+            yield _opening(game)
         except HanxinError as error:
             raise RecordError(f"line {number}: {error}", source) from None
 
@@ -107,8 +108,8 @@ def _split_line(line: str) -> tuple[str | None, list[str]]:
     return fen, [word for word in words if word not in (*RESULTS, "moves")]
 
 
-def _opening(game: Game, fen: str | None) -> Opening:
+def _opening(game: Game) -> Opening:
     if outcome := game.outcome():
         hint = "; --opening-plies cuts games short" if game.moves else ""
         raise HanxinError(f"the game is already over ({outcome.explanation}){hint}")
-    return Opening(fen and game.start_fen, " ".join(game.moves))
+    return Opening(set_up_fen(GameRecord(game.start_fen, game.variant)), " ".join(game.moves))

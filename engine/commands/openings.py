@@ -1,0 +1,48 @@
+"""`hanxin openings`: make a set of openings for matches."""
+
+import sys
+
+import click
+
+from engine.version import __version__
+from movegen.games import GAMES
+
+
+@click.command("openings")
+@click.option(
+    "--count", type=click.IntRange(min=1), default=2000, show_default=True, help="How many to make."
+)
+@click.option(
+    "--plies", type=click.IntRange(1, 100), default=8, show_default=True, help="The length of each."
+)
+@click.option(
+    "--nodes",
+    type=click.IntRange(100, 10**12),
+    default=12_000,
+    show_default=True,
+    help="The search that checks each for balance.",
+)
+@click.option(
+    "--max-score",
+    type=click.IntRange(min=0),
+    default=50,
+    show_default=True,
+    help="The largest advantage allowed, in hundredths of a soldier.",
+)
+@click.option("--seed", default=1, show_default=True, help="Another seed gives another set.")
+@click.option("--variant", type=click.Choice(list(GAMES)), default="xiangqi", show_default=True)
+def command(count: int, plies: int, nodes: int, max_score: int, seed: int, variant: str) -> None:
+    """Print distinct, level openings, one a line, for `hanxin match --openings`."""
+    from engine.matches.opening_maker import OpeningMaker
+    from engine.matches.openings import HEADER
+
+    click.echo(HEADER)
+    click.echo(
+        f"# Made by Hanxin {__version__}: hanxin openings --count {count} --plies {plies} "
+        f"--nodes {nodes} --max-score {max_score} --seed {seed} --variant {variant}"
+    )
+    openings = OpeningMaker(variant, plies, nodes, max_score, seed).openings(count)
+    is_hidden = sys.stdout.isatty() or not sys.stderr.isatty()
+    with click.progressbar(openings, count, file=sys.stderr, hidden=is_hidden) as counted:
+        for moves in counted:
+            click.echo(" ".join(moves))
