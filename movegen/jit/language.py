@@ -134,6 +134,14 @@ def lowest_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
+def without_lowest_bit(bits: int) -> int:
+    return bits & bits - 1 & (1 << 64) - 1
+
+
+def count_bits(bits: int) -> int:
+    return (bits & (1 << 64) - 1).bit_count()
+
+
 def wrap32(value: int) -> int:
     """What is left of a value once stored in 32 bits."""
     return int32(value).value

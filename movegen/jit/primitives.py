@@ -38,6 +38,16 @@ def lowest_bit(builder: Any, sig: Any, bits: Any) -> Any:
     return builder.cttz(bits, never_zero)
 
 
+@primitive(language.without_lowest_bit, types.int64, types.int64)
+def without_lowest_bit(builder: Any, sig: Any, bits: Any) -> Any:
+    return builder.and_(bits, builder.sub(bits, WORD(1)))  # Unlike numba's, this sub may wrap.
+
+
+@primitive(language.count_bits, types.int64, types.int64)
+def count_bits(builder: Any, sig: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)
+
+
 @primitive(language.wrap32, types.int64, types.int64)
 def wrap32(builder: Any, sig: Any, value: Any) -> Any:
     return builder.sext(builder.trunc(value, ir.IntType(32)), WORD)

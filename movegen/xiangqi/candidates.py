@@ -1,9 +1,17 @@
 """Candidate moves: those that obey the way a piece moves, though they may expose the general."""
 
-from movegen.jit.language import inlined, kernel, lowest_bit
+from movegen.jit.language import inlined, kernel, lowest_bit, without_lowest_bit
 from movegen.moves import MoveList, add_if, move_between, origin_of, target_of
 from movegen.xiangqi.attacks import ahead, can_reach, piece_ahead
-from movegen.xiangqi.geometry import LEAP_LEG, LEAP_TARGET, MOST_LEAPS, NOWHERE, RANKS, STEP
+from movegen.xiangqi.geometry import (
+    LEAP_BITS,
+    LEG,
+    NOWHERE,
+    RANKS,
+    STEP,
+    WINDOW,
+    WINDOW_START,
+)
 from movegen.xiangqi.pieces import (
     ADVISOR,
     ARMY,
@@ -20,6 +28,8 @@ from movegen.xiangqi.pieces import (
 )
 from movegen.xiangqi.position import Position
 
+CAPTURES, QUIET_MOVES, ALL_MOVES = 1, 2, 3
+
 
 @kernel
 def add_captures(position: Position, moves: MoveList) -> None:
@@ -28,25 +38,14 @@ def add_captures(position: Position, moves: MoveList) -> None:
 
 @kernel
 def add_captures_by(position: Position, side: int, moves: MoveList) -> None:
-    add_leaps(position, side, SOLDIER, True, moves)
-    add_leaps(position, side, ADVISOR, True, moves)
-    add_leaps(position, side, ELEPHANT, True, moves)
-    add_leaps(position, side, HORSE, True, moves)
-    add_line_captures(position, side, CANNON, moves)
-    add_line_captures(position, side, CHARIOT, moves)
-    add_leaps(position, side, GENERAL, True, moves)
+    add_army_moves(position, side, CAPTURES, moves)
+    add_leaps(position, side, GENERAL, CAPTURES, moves)
 
 
 @kernel
 def add_quiet_moves(position: Position, moves: MoveList) -> None:
-    side = position.side
-    add_leaps(position, side, SOLDIER, False, moves)
-    add_leaps(position, side, ADVISOR, False, moves)
-    add_leaps(position, side, ELEPHANT, False, moves)
-    add_leaps(position, side, HORSE, False, moves)
-    add_slides(position, side, CANNON, moves)
-    add_slides(position, side, CHARIOT, moves)
-    add_leaps(position, side, GENERAL, False, moves)
+    add_army_moves(position, position.side, QUIET_MOVES, moves)
+    add_leaps(position, position.side, GENERAL, QUIET_MOVES, moves)
 
 
 @kernel
@@ -58,43 +57,55 @@ def is_candidate(position: Position, move: int) -> bool:
 
 
 @inlined
-def add_leaps(position: Position, side: int, kind: int, captures: bool, moves: MoveList) -> None:
-    piece = piece_of(side, kind)
-    for index in range(ARMY[kind]):
-        origin = position.points[first_slot(side, kind) + index]
-        if origin == NOWHERE:
-            continue
-        for leap in range(MOST_LEAPS[kind]):
-            target = LEAP_TARGET[piece, origin, leap]
-            found = position.board[target]
-            wanted = belongs_to(side ^ 1, found) if captures else found == EMPTY
-            if kind == HORSE or kind == ELEPHANT:
-                wanted &= position.board[LEAP_LEG[piece, origin, leap]] == EMPTY
-            add_if(wanted, moves, move_between(origin, target))
+def add_army_moves(position: Position, side: int, wanted: int, moves: MoveList) -> None:
+    """The moves of every piece but the general."""
+    add_leaps(position, side, SOLDIER, wanted, moves)
+    add_leaps(position, side, ADVISOR, wanted, moves)
+    add_leaps(position, side, ELEPHANT, wanted, moves)
+    add_leaps(position, side, HORSE, wanted, moves)
+    add_line_moves(position, side, CANNON, wanted, moves)
+    add_line_moves(position, side, CHARIOT, wanted, moves)
 
 
 @inlined
-def add_line_captures(position: Position, side: int, kind: int, moves: MoveList) -> None:
-    screens = 1 if kind == CANNON else 0
+def add_leaps(position: Position, side: int, kind: int, wanted: int, moves: MoveList) -> None:
+    for index in range(ARMY[kind]):
+        origin = position.points[first_slot(side, kind) + index]
+        window = WINDOW[origin]
+        targets = LEAP_BITS[piece_of(side, kind), origin] & landings(position, side, window, wanted)
+        while targets:
+            target = WINDOW_START[window] + lowest_bit(targets)
+            targets = without_lowest_bit(targets)
+            may_be_blocked = kind == HORSE or kind == ELEPHANT
+            is_free = not may_be_blocked or position.board[LEG[origin, target]] == EMPTY
+            add_if(is_free, moves, move_between(origin, target))
+
+
+@inlined
+def landings(position: Position, side: int, window: int, wanted: int) -> int:
+    ours, theirs = position.armies[side][window], position.armies[side ^ 1][window]
+    return theirs if wanted == CAPTURES else ~(ours | theirs) if wanted == QUIET_MOVES else ~ours
+
+
+@inlined
+def add_line_moves(position: Position, side: int, kind: int, wanted: int, moves: MoveList) -> None:
     for index in range(ARMY[kind]):
         origin = position.points[first_slot(side, kind) + index]
         if origin == NOWHERE:
             continue
         for direction in range(4):
-            target = piece_ahead(position, origin, direction, screens)
-            wanted = belongs_to(side ^ 1, position.board[target])
-            add_if(wanted, moves, move_between(origin, target))
+            if wanted & QUIET_MOVES:
+                add_slides(position, origin, direction, moves)
+            if wanted & CAPTURES:
+                target = piece_ahead(position, origin, direction, 1 if kind == CANNON else 0)
+                is_enemy = belongs_to(side ^ 1, position.board[target])
+                add_if(is_enemy, moves, move_between(origin, target))
 
 
 @inlined
-def add_slides(position: Position, side: int, kind: int, moves: MoveList) -> None:
+def add_slides(position: Position, origin: int, direction: int, moves: MoveList) -> None:
     """Write a whole ray, which is one vector store, and keep the part that is free."""
-    for index in range(ARMY[kind]):
-        origin = position.points[first_slot(side, kind) + index]
-        if origin == NOWHERE:
-            continue
-        for direction in range(4):
-            stay, step = move_between(origin, origin), move_between(0, STEP[direction])
-            for gap in range(RANKS - 1):
-                moves.moves[moves.count + gap] = stay + step * (gap + 1)
-            moves.count += lowest_bit(ahead(position, origin, direction))
+    stay, step = move_between(origin, origin), move_between(0, STEP[direction])
+    for gap in range(RANKS - 1):
+        moves.moves[moves.count + gap] = stay + step * (gap + 1)
+    moves.count += lowest_bit(ahead(position, origin, direction))

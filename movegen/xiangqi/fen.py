@@ -30,7 +30,14 @@ from movegen.xiangqi.pieces import (
     piece_of,
     side_of,
 )
-from movegen.xiangqi.position import PIECE_KEY, Position, flip_occupancy, general_point, now
+from movegen.xiangqi.position import (
+    PIECE_KEY,
+    Position,
+    flip_army,
+    flip_occupancy,
+    general_point,
+    now,
+)
 
 START_FEN = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1"
 OTHER_LETTERS = str.maketrans("HEMGhemg", "NBAKnbak")
@@ -88,6 +95,7 @@ def place(position: Position, piece: int, point: int) -> None:
     position.counts[piece] += 1
     position.board[point], position.slots[point], position.points[slot] = piece, slot, point
     flip_occupancy(position, point)
+    flip_army(position, side, point)
     now(position).key ^= PIECE_KEY[piece, point]
 
 

@@ -100,9 +100,6 @@ def leaps(piece: int, point: int) -> list[tuple[int, int]]:
     return [(leg, to) for leg, to in found if to != NOWHERE and can_stand(piece, to)]
 
 
-MOST_LEAPS = listed(int8, (0, 3, 4, 4, 8, 0, 0, 4))
-
-
 @table(int8, PIECES, POINTS + 1, 8)
 def LEAP_TARGET(piece: int, point: int, index: int) -> int:
     return leaps(piece, point)[index][1] if index < len(leaps(piece, point)) else NOWHERE
@@ -111,6 +108,34 @@ def LEAP_TARGET(piece: int, point: int, index: int) -> int:
 @table(int8, PIECES, POINTS + 1, 8)
 def LEAP_LEG(piece: int, point: int, index: int) -> int:
     return leaps(piece, point)[index][0] if index < len(leaps(piece, point)) else NOWHERE
+
+
+# A side's pieces are kept as two overlapping 64-point windows on the board, the first points and
+# the last. One or the other holds all that a leap from any point can reach.
+WINDOW_START = listed(int8, (0, POINTS - 64))
+
+
+@table(int8, POINTS + 1)
+def WINDOW(origin: int) -> bool:
+    return origin >= POINTS // 2
+
+
+@table(int64, 2, POINTS)
+def WINDOW_BIT(window: int, point: int) -> int:
+    place = point - WINDOW_START[window]
+    return int64(1 << place if 0 <= place < 64 else 0).value
+
+
+@table(int64, PIECES, POINTS + 1)
+def LEAP_BITS(piece: int, origin: int) -> int:
+    return sum(WINDOW_BIT[WINDOW[origin], target] for _, target in leaps(piece, origin))
+
+
+@table(int8, POINTS, POINTS)
+def LEG(origin: int, target: int) -> int:
+    """The horse's leg or the elephant's eye for a leap; OPEN for a single step."""
+    both = (*free_leaps(HORSE, origin), *free_leaps(ELEPHANT, origin))
+    return next((leg for leg, to in both if to == target), OPEN)
 
 
 @table(int8, POINTS, POINTS + 1)

@@ -8,10 +8,10 @@ from movegen.xiangqi.attacks import (
     keeps_general_safe,
     piece_ahead,
 )
-from movegen.xiangqi.candidates import add_captures, add_quiet_moves
+from movegen.xiangqi.candidates import ALL_MOVES, add_army_moves, add_leaps
 from movegen.xiangqi.chesmayne import is_fourth_check, may_bar_a_check
 from movegen.xiangqi.geometry import DIRECTION, HORSE_LEG, MAY_SHIELD, NOWHERE
-from movegen.xiangqi.pieces import CANNON, HORSE, belongs_to, first_slot, piece_of
+from movegen.xiangqi.pieces import CANNON, GENERAL, HORSE, belongs_to, first_slot, piece_of
 from movegen.xiangqi.position import Position, general_point, now
 
 EVERY_SLOT = -1
@@ -34,11 +34,14 @@ def is_legal(position: Position, move: int) -> bool:
 @kernel
 def list_legal(position: Position, moves: MoveList) -> None:
     moves.count = 0
-    add_captures(position, moves)
-    add_quiet_moves(position, moves)
+    add_army_moves(position, position.side, ALL_MOVES, moves)
     if in_check(position):
         keep_evasions(position, moves)
-    keep_legal(position, moves, doubtful_slots(position))
+    if doubtful := doubtful_slots(position):
+        keep_legal(position, moves, 0, doubtful)
+    army_moves = moves.count
+    add_leaps(position, position.side, GENERAL, ALL_MOVES, moves)
+    keep_legal(position, moves, army_moves, EVERY_SLOT)
 
 
 @kernel
@@ -62,9 +65,9 @@ def keep_evasions(position: Position, moves: MoveList) -> None:
 
 
 @kernel
-def keep_legal(position: Position, moves: MoveList, doubtful: int) -> None:
+def keep_legal(position: Position, moves: MoveList, start: int, doubtful: int) -> None:
     """Test the moves of the doubtful slots. The last move takes the place of an illegal one."""
-    for index in range(moves.count - 1, -1, -1):
+    for index in range(moves.count - 1, start - 1, -1):
         move = moves.moves[index]
         if doubtful >> position.slots[origin_of(move)] & 1 and not is_legal(position, move):
             moves.count -= 1
@@ -73,12 +76,12 @@ def keep_legal(position: Position, moves: MoveList, doubtful: int) -> None:
 
 @kernel
 def doubtful_slots(position: Position) -> int:
-    """A bit for each of the mover's pieces that may have an illegal candidate."""
+    """A bit for each of the mover's pieces, bar the general, that may have an illegal move."""
     if in_check(position) or may_bar_a_check(position):
         return EVERY_SLOT
     side, enemy = position.side, position.side ^ 1
     general = general_point(position, side)
-    doubtful = own_slot_bit(position, general)
+    doubtful = 0
     for direction in range(4):
         first = piece_ahead(position, general, direction, 0)
         second = piece_ahead(position, general, direction, 1)

@@ -11,6 +11,7 @@ from movegen.xiangqi.position import (
     SEEN_SIZE,
     Position,
     State,
+    flip_army,
     general_point,
     now,
     slide,
@@ -40,7 +41,8 @@ def make(position: Position, move: int) -> None:
         after.victim_slot = position.slots[target]
         position.points[after.victim_slot] = NOWHERE
         position.counts[after.victim] -= 1
-    move_slot(position, origin, target)
+        flip_army(position, side ^ 1, target)
+    move_piece(position, side, origin, target)
     after.checker = find_checker(position, general_point(position, side ^ 1), side)
     count_ply(before, after, side)
     position.seen[before.key & SEEN_SIZE - 1] += 1
@@ -53,11 +55,12 @@ def unmake(position: Position) -> None:
     last = now(position)
     origin, target = origin_of(last.move), target_of(last.move)
     slide_back(position, origin, target, last.victim)
-    move_slot(position, target, origin)
+    move_piece(position, position.side ^ 1, target, origin)
     if last.victim != EMPTY:
         position.slots[target] = last.victim_slot
         position.points[last.victim_slot] = target
         position.counts[last.victim] += 1
+        flip_army(position, position.side, target)
     position.side ^= 1
     position.ply -= 1
     position.seen[now(position).key & SEEN_SIZE - 1] -= 1
@@ -83,7 +86,10 @@ def unmake_pass(position: Position) -> None:
 
 
 @kernel
-def move_slot(position: Position, origin: int, target: int) -> None:
+def move_piece(position: Position, side: int, origin: int, target: int) -> None:
+    """The part of a move that `slide` leaves out."""
+    flip_army(position, side, origin)
+    flip_army(position, side, target)
     slot = position.slots[origin]
     position.slots[target] = slot
     position.points[slot] = target

@@ -1,6 +1,6 @@
 """The pieces. A piece is a side and a kind; a slot tells like pieces apart."""
 
-from movegen.jit.language import int8, kernel, listed
+from movegen.jit.language import int8, kernel, listed, table
 
 SOLDIER, ADVISOR, ELEPHANT, HORSE, CANNON, CHARIOT, GENERAL = KINDS = range(1, 8)
 KIND_NAMES = ("", "soldier", "advisor", "elephant", "horse", "cannon", "chariot", "general")
@@ -13,6 +13,11 @@ PIECES = 16
 ARMY = listed(int8, (0, 5, 2, 2, 2, 2, 2, 1))
 FIRST_SLOT = listed(int8, (0, 0, 5, 7, 9, 11, 13, 15))
 SLOTS_A_SIDE = 16
+
+
+@table(int8, 2, WALL + 1)
+def OWNS(side: int, piece: int) -> bool:
+    return piece != EMPTY and side_of(piece) == side
 
 
 @kernel
@@ -32,7 +37,7 @@ def kind_of(piece: int) -> int:
 
 @kernel
 def belongs_to(side: int, piece: int) -> bool:
-    return (piece > side << 3) & (piece < (side << 3) + 8)
+    return OWNS[side, piece] != 0
 
 
 @kernel

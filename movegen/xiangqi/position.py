@@ -16,7 +16,16 @@ from movegen.jit.language import (
     table,
 )
 from movegen.moves import MoveList, origin_of, target_of
-from movegen.xiangqi.geometry import EAST, LINE, LINE_BITS, LINES, NORTH, PLACEMENT, POINTS
+from movegen.xiangqi.geometry import (
+    EAST,
+    LINE,
+    LINE_BITS,
+    LINES,
+    NORTH,
+    PLACEMENT,
+    POINTS,
+    WINDOW_BIT,
+)
 from movegen.xiangqi.pieces import EMPTY, GENERAL, PIECES, SLOTS_A_SIDE, first_slot
 
 WXF, CHESMAYNE = range(2)
@@ -50,6 +59,7 @@ class Position(Record):
     rules: int
     move_limit: int  # In plies.
     lines: Array[int] = array(int64, LINES)
+    armies: Array[Array[int]] = array(int64, 2, 2)  # By side and window.
     board: Array[int] = array(int8, POINTS + 2)  # The piece on each point.
     slots: Array[int] = array(int8, POINTS)  # The slot of the piece on each occupied point.
     points: Array[int] = array(int8, 2 * SLOTS_A_SIDE)  # The point of each slot.
@@ -94,6 +104,12 @@ def placement(position: Position, move: int) -> int:
 def flip_occupancy(position: Position, point: int) -> None:
     position.lines[LINE[NORTH, point]] ^= LINE_BITS[0, point]
     position.lines[LINE[EAST, point]] ^= LINE_BITS[1, point]
+
+
+@kernel
+def flip_army(position: Position, side: int, point: int) -> None:
+    for window in range(2):
+        position.armies[side][window] ^= WINDOW_BIT[window, point]
 
 
 @kernel
