@@ -94,11 +94,11 @@ def fingerprint(eval_file: str) -> str:
 @click.option("--rate", type=click.FloatRange(0, 1), default=Schedule().rate, show_default=True)
 @click.option("--decay", type=click.FloatRange(0, 100), default=Schedule().decay, show_default=True)
 @click.option(
-    "--result-weight",
+    "--foresight",
     type=click.FloatRange(0, 1),
-    default=Schedule().result_weight,
+    default=Schedule().foresight,
     show_default=True,
-    help="How far to aim at the game's result instead of the search's score.",
+    help="What to learn: from 0, each position's own score, to 1, the game's result.",
 )
 @seed_option
 def fit(folders: tuple[Path, ...], out: Path, start: Path | None, **choices: Any) -> None:
@@ -110,7 +110,7 @@ def fit(folders: tuple[Path, ...], out: Path, start: Path | None, **choices: Any
     parameters, before = (
         read_checkpoint(start) if start else (initial_parameters(schedule.seed), None)
     )
-    games, samples, held_out = read_games(folders)
+    games, samples, held_out = read_games(folders, schedule.foresight)
     trainer = Trainer(parameters, samples, held_out, schedule)
     recipe = schedule._asdict() | {"games": games, "samples": len(samples), "start": before}
     click.echo(f"{len(samples):,} positions from {games:,} games")
@@ -122,13 +122,13 @@ def fit(folders: tuple[Path, ...], out: Path, start: Path | None, **choices: Any
                 print(f"Loss {losses.training:.6f}, on held-out games {losses.held_out:.6f}")
 
 
-def read_games(folders: tuple[Path, ...]) -> tuple[int, Any, Any]:
+def read_games(folders: tuple[Path, ...], foresight: float) -> tuple[int, Any, Any]:
     from search.training.dataset import Dataset
     from search.training.gradients import CODE
 
     shards = shards_in(folders)
     load_with_progress([CODE])
-    dataset = Dataset()
+    dataset = Dataset(foresight)
     with progress_bar("Shards", len(shards)) as advance:
         for path in shards:
             dataset.add_shard(path)

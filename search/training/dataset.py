@@ -18,7 +18,8 @@ HELD_OUT_EVERY = 50  # Whole games are held out: a game's positions give each ot
 
 
 class Dataset:
-    def __init__(self) -> None:
+    def __init__(self, foresight: float) -> None:
+        self.foresight = foresight
         self.games = 0
         self._parts: list[NDArray[Any]] = []
         self._held_out: list[NDArray[np.bool_]] = []
@@ -28,7 +29,9 @@ class Dataset:
         games = list(read_shard(path, "xiangqi"))
         part = np.zeros(sum(game.plies for game in games), SAMPLE)
         held_out = np.zeros(len(part), np.bool_)
-        out: Any = Samples(items=part.ctypes.data_as(ctypes.POINTER(Sample)))
+        out: Any = Samples(
+            foresight=self.foresight, items=part.ctypes.data_as(ctypes.POINTER(Sample))
+        )
         script: Any = Script()
         start = new_game()
         board = start.copy().board

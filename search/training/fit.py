@@ -15,11 +15,18 @@ from search.training.model import Parameters, fold, unfold
 from search.training.samples import Sample
 from search.training.schedule import Schedule
 
-BATCH = 4096
+BATCH = 2048
 MOMENTUM, VARIANCE_MEMORY = 0.9, 0.999
 WARM_UP_STEPS = 50
-# The decay of a placement's own weights is what makes a rare one fall back on the shared parts.
-DECAYING = ("rows", "squares", "output")
+# How strongly each kind of weight decays. A rare placement must fall back on the shared parts.
+DECAY = {
+    "rows": 1,
+    "shared_rows": 0.3,
+    "output": 1,
+    "shared_output": 0.1,
+    "squares": 0.3,
+    "traits": 0.1,
+}
 
 
 class Losses(NamedTuple):
@@ -43,8 +50,6 @@ class Trainer:
             raise HanxinError("there are too few games to train on")
         self._lesson = allocate(Lesson)
         self._lesson.samples = samples.ctypes.data_as(ctypes.POINTER(Sample))
-        self._lesson.score_scale = schedule.score_scale
-        self._lesson.result_weight = schedule.result_weight
         self._means = {name: np.zeros_like(values) for name, values in parameters.items()}
         self._variances = {name: np.zeros_like(values) for name, values in parameters.items()}
         self._step = 0
@@ -79,6 +84,5 @@ class Trainer:
             mean, variance, values = self._means[name], self._variances[name], self.parameters[name]
             mean += (1 - MOMENTUM) * (gradient - mean)
             variance += (1 - VARIANCE_MEMORY) * (gradient * gradient - variance)
-            if name in DECAYING:
-                values *= 1 - rate * self.schedule.decay
+            values *= 1 - rate * self.schedule.decay * DECAY.get(name, 0)
             values -= rate * unbiased * mean / (np.sqrt(variance) + 1e-5)

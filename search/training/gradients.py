@@ -1,7 +1,5 @@
 """The network in floating point: its error on a batch of samples, and the error's gradient."""
 
-import math
-
 from movegen.jit.language import (
     Array,
     Record,
@@ -18,20 +16,22 @@ from movegen.jit.language import (
 )
 from movegen.jit.units import Unit
 from movegen.xiangqi.geometry import placements
-from search.training.samples import Sample, draw_samples
+from search.training.samples import Sample, draw_samples, expectation
 from search.xiangqi.network import FEATURE, FEATURES, OUTPUT_SCALE, PHASES, WIDTH
+from search.xiangqi.traits import TRAITS
 
 FETCH_AHEAD = 4
 
 
 @record
 class Weights(Record):
-    """`Network` unquantised. Squares and tempo count in units of OUTPUT_SCALE."""
+    """`Network` unquantised. Bonuses count in units of OUTPUT_SCALE."""
 
     rows: Array[Array[float]] = array(float32, FEATURES, WIDTH)
     biases: Array[float] = array(float32, WIDTH)
     output: Array[Array[Array[float]]] = array(float32, PHASES, 2, WIDTH)
     squares: Array[float] = array(float32, FEATURES)
+    traits: Array[Array[Array[float]]] = array(float32, PHASES, 2, TRAITS)
     tempo: Array[float] = array(float32, PHASES)
 
 
@@ -39,8 +39,6 @@ class Weights(Record):
 class Lesson(Record):
     samples: Array[Sample] = pointer(Sample)
     order: Array[int] = pointer(int32)
-    score_scale: float  # The score at which the odds of winning are e to 1.
-    result_weight: float  # The share of the target that is the game's result and not its score.
     levels: Array[Array[float]] = array(float32, 2, WIDTH)
     slopes: Array[float] = array(float32, WIDTH)
     weights: Weights
@@ -60,22 +58,17 @@ def study(lesson: Lesson, start: int, end: int, learns: bool) -> float:
     """The summed squared error of some samples. If learning, their gradients are added up too."""
     loss = 0.0
     for index in range(start, end):
-        prefetch(lesson.samples[lesson.order[min(index + FETCH_AHEAD, end - 1)]])
+        coming = lesson.samples[lesson.order[min(index + FETCH_AHEAD, end - 1)]]
+        prefetch(coming)
+        prefetch(coming.mover_traits)
+        prefetch(coming.waiter_traits)
         sample = lesson.samples[lesson.order[index]]
-        chance = logistic(
-            (sample.material + OUTPUT_SCALE * forward(lesson, sample)) / lesson.score_scale
-        )
-        target = logistic(sample.score / lesson.score_scale)
-        target += lesson.result_weight * (sample.half_points / 2 - target)
+        chance = expectation(sample.material + OUTPUT_SCALE * forward(lesson, sample))
+        target = sample.outlook
         loss += (chance - target) * (chance - target)
         if learns:
             backward(lesson, sample, (chance - target) * chance * (1 - chance))
     return loss
-
-
-@kernel
-def logistic(x: float) -> float:
-    return 1 / (1 + math.exp(-max(-30.0, min(30.0, x))))
 
 
 @kernel
@@ -90,6 +83,9 @@ def forward(lesson: Lesson, sample: Sample) -> float:
             feature = AS_SEEN_BY[viewer, sample.features[index]]
             total += single(1 - 2 * viewer) * weights.squares[feature]
             add_to(levels, weights.rows[feature])
+        traits = sample.waiter_traits if viewer else sample.mover_traits
+        for index in range(traits.count):
+            total += weights.traits[sample.phase][viewer][traits.numbers[index]]
         for lane in range(WIDTH):
             levels[lane] = max(single(0), min(single(1), levels[lane]))
             total += levels[lane] * levels[lane] * output[lane]
@@ -109,6 +105,9 @@ def backward(lesson: Lesson, sample: Sample, slope: float) -> None:
                 slope * output[lane] * (level + level if level < single(1) else single(0))
             )
         add_to(gradient.biases, slopes)
+        traits = sample.waiter_traits if viewer else sample.mover_traits
+        for index in range(traits.count):
+            gradient.traits[sample.phase][viewer][traits.numbers[index]] += slope
         for index in range(sample.count):
             feature = AS_SEEN_BY[viewer, sample.features[index]]
             gradient.squares[feature] += single(1 - 2 * viewer) * slope

@@ -22,9 +22,11 @@ from search.xiangqi.network import (
     OUTPUT_ONE,
     OUTPUT_SCALE,
     PHASES,
+    TRAIT_GRAIN,
     WIDTH,
     Network,
 )
+from search.xiangqi.traits import TRAITS
 
 Floats = NDArray[np.float32]
 Parameters = dict[str, Floats]
@@ -50,6 +52,16 @@ def sharing_matrix() -> Floats:
 
 
 SHARING = sharing_matrix()
+# A trait's bonus has a part that is the same for both sides, one that grows with the phase, and one
+# for the threats that only count on the move.
+TRAIT_SHARING = np.array(
+    [
+        (sign, sign * (phase / (PHASES - 1) - 0.5), 0.5)
+        for phase in range(PHASES)
+        for sign in (1, -1)
+    ],
+    np.float32,
+)
 
 
 def initial_parameters(seed: int) -> Parameters:
@@ -63,6 +75,7 @@ def initial_parameters(seed: int) -> Parameters:
         "shared_output": chance.normal(0, 0.05, (2, HALF)),
         "squares": np.zeros(FEATURES),
         "shared_squares": np.zeros(shared),
+        "traits": np.zeros((TRAIT_SHARING.shape[1], TRAITS)),
         "tempo": np.zeros(PHASES),
     }
     return {name: values.astype(np.float32) for name, values in parameters.items()}
@@ -71,7 +84,9 @@ def initial_parameters(seed: int) -> Parameters:
 def views(weights: Any) -> dict[str, NDArray[Any]]:
     """The arrays of a `Weights` or a `Network`, sharing its memory."""
     names = "rows", "biases", "output", "squares", "tempo"
-    return {name: np.ctypeslib.as_array(getattr(weights, name)) for name in names}
+    traits = np.frombuffer(weights.traits, np.int16 if isinstance(weights, Network) else np.float32)
+    found = {name: np.ctypeslib.as_array(getattr(weights, name)) for name in names}
+    return found | {"traits": traits.reshape(2 * PHASES, TRAITS)}
 
 
 def unfold(parameters: Parameters, weights: Weights) -> None:
@@ -85,6 +100,7 @@ def unfold(parameters: Parameters, weights: Weights) -> None:
     out["output"][:] = np.tile(output, 2)
     squares = parameters["squares"] + SHARING @ parameters["shared_squares"]
     out["squares"][:] = (squares + squares[MIRROR]) / 2
+    out["traits"][:] = TRAIT_SHARING @ parameters["traits"]
     out["tempo"][:] = parameters["tempo"]
 
 
@@ -102,6 +118,7 @@ def fold(gradient: Weights) -> Parameters:
         "shared_output": output.sum(axis=0),
         "squares": squares,
         "shared_squares": SHARING.T @ squares,
+        "traits": TRAIT_SHARING.T @ full["traits"],
         "tempo": full["tempo"].copy(),
     }
 
@@ -109,7 +126,7 @@ def fold(gradient: Weights) -> Parameters:
 def quantised(parameters: Parameters) -> Network:
     weights, network = Weights(), Network()
     unfold(parameters, weights)
-    units = {"rows": ONE, "biases": ONE, "output": OUTPUT_ONE}
+    units = {"rows": ONE, "biases": ONE, "output": OUTPUT_ONE, "traits": OUTPUT_SCALE * TRAIT_GRAIN}
     for name, target in views(network).items():
         target[:] = np.rint(views(weights)[name] * units.get(name, OUTPUT_SCALE))
     return network

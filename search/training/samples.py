@@ -1,10 +1,13 @@
 """Turning self-play games into positions to learn from."""
 
+import math
+
 from movegen.entries import play
 from movegen.jit.language import (
     Array,
     Record,
     array,
+    float32,
     int8,
     int16,
     kernel,
@@ -16,15 +19,30 @@ from movegen.moves import origin_of, target_of
 from movegen.xiangqi.board import XiangqiBoard
 from movegen.xiangqi.geometry import POINTS
 from movegen.xiangqi.pieces import EMPTY, SLOTS_A_SIDE, side_of
-from search.tree.selfplay import Script
+from search.scores import NO_SCORE
+from search.tree.selfplay import LONGEST_GAME, Script
 from search.xiangqi.endings import FULL_SCALE, winning_scale
 from search.xiangqi.network import FEATURE, phase_of
+from search.xiangqi.traits import MOST_TRAITS, tally_traits
 from search.xiangqi.values import VALUE
 
 FIRST_PLY = 5  # Earlier positions recur in too many games.
 MAX_SCORE = 2_500  # Mates, wins by rule and random moves all lie beyond.
 MAX_QUIET_PLIES = 50  # Later scores reflect the move limit, which the network cannot see.
 STANDARD_VALUES = 0
+SCORE_SCALE = 220  # The score at which the odds are e to 1.
+
+
+@record
+class TraitList(Record):
+    count: int = stored_as(int16)
+    numbers: Array[int] = array(int16, MOST_TRAITS)
+
+    @kernel
+    def take(self, trait: int) -> int:
+        self.numbers[self.count] = trait
+        self.count += 1
+        return 0
 
 
 @record
@@ -37,10 +55,15 @@ class Sample(Record):
     half_points: int = stored_as(int16)
     material: int = stored_as(int16)
     score: int = stored_as(int16)
+    outlook: float  # What to learn: the expected share of the point.
+    mover_traits: TraitList
+    waiter_traits: TraitList
 
 
 @record
 class Samples(Record):
+    foresight: float
+    outlooks: Array[float] = array(float32, LONGEST_GAME)  # Of the game being read, by ply.
     count: int
     items: Array[Sample] = pointer(Sample)
 
@@ -48,6 +71,7 @@ class Samples(Record):
 @kernel
 def draw_samples(board: XiangqiBoard, script: Script, red_half_points: int, out: Samples) -> bool:
     """Replay a game and append its quiet positions. False if it holds an illegal move."""
+    look_ahead(script, (2 - red_half_points if script.plies & 1 else red_half_points) / 2, out)
     for ply in range(script.plies):
         move, score = script.moves[ply], script.scores[ply]
         if move < 0 or move >> 16 or origin_of(move) >= POINTS or target_of(move) >= POINTS:
@@ -55,12 +79,29 @@ def draw_samples(board: XiangqiBoard, script: Script, red_half_points: int, out:
         if ply >= FIRST_PLY and is_instructive(board, move, score):
             sample = out.items[out.count]
             describe(board, sample)
-            sample.score = score
+            sample.score, sample.outlook = score, out.outlooks[ply]
             sample.half_points = 2 - red_half_points if board.side else red_half_points
             out.count += 1
         if not play(board, move):
             return False
     return True
+
+
+@kernel
+def look_ahead(script: Script, result: float, out: Samples) -> None:
+    """Blend each score with later ones and at last the result, each ply weighing `foresight` times
+    the one before (TD-lambda). That sees further than a score and is steadier than a result."""
+    later, is_known = result, True
+    for ply in range(script.plies - 1, -1, -1):
+        own = expectation(script.scores[ply])
+        later = own + out.foresight * (1 - later - own) if is_known else own
+        out.outlooks[ply] = later
+        is_known = script.scores[ply] != NO_SCORE  # What follows a random move says nothing.
+
+
+@kernel
+def expectation(score: float) -> float:
+    return 1 / (1 + math.exp(-max(-30.0, min(30.0, score / SCORE_SCALE))))
 
 
 @kernel
@@ -76,6 +117,8 @@ def is_instructive(board: XiangqiBoard, move: int, score: int) -> bool:
 @kernel
 def describe(board: XiangqiBoard, sample: Sample) -> None:
     sample.count = sample.material = 0
+    tally_traits(board, board.side, sample.mover_traits)
+    tally_traits(board, board.side ^ 1, sample.waiter_traits)
     sample.phase = phase_of(board.counts)
     for point in range(POINTS):
         piece = board.board[point]

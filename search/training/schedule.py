@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 
 class Schedule(NamedTuple):
-    epochs: int = 12
+    epochs: int = 6
     rate: float = 0.002
-    decay: float = 0.1
-    result_weight: float = 0.15
-    score_scale: float = 220
+    decay: float = 2
+    foresight: float = 0.8
     seed: int = 1

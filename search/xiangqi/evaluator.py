@@ -25,7 +25,7 @@ from search.limits import MAX_PLY
 from search.scores import MAX_EVAL
 from search.xiangqi.endings import FULL_SCALE, winning_scale
 from search.xiangqi.exchange import gains
-from search.xiangqi.network import FEATURE, WIDTH, Network, output, phase_of
+from search.xiangqi.network import FEATURE, WIDTH, Network, output, phase_of, trait_score
 from search.xiangqi.values import VALUE
 
 # Soldiers make one structure, the guards another, and the pieces that attack the third.
@@ -56,7 +56,10 @@ class XiangqiEvaluator(Record):
             return sign * totals.material
         ours, theirs = totals.accumulators[side], totals.accumulators[side ^ 1]
         score = sign * (totals.material + totals.squares)
-        score += output(self.network, phase_of(position.counts), ours, theirs)
+        phase = phase_of(position.counts)
+        score += output(self.network, phase, ours, theirs) + trait_score(
+            self.network, position, phase
+        )
         scale = winning_scale(position, side if score > 0 else side ^ 1)
         return max(-MAX_EVAL, min(MAX_EVAL, score * scale // FULL_SCALE))
 

@@ -2,7 +2,8 @@
 
 Each side sees the board from its own end. A piece on a point, a placement, adds one row of weights
 to that side's accumulator and one bonus to its square score. The output is the difference of the
-square scores plus a weighted sum of both accumulators, clipped and squared, the mover's first.
+square scores, plus a bonus for each of either side's traits, plus a weighted sum of both
+accumulators, clipped and squared, the mover's first.
 """
 
 from movegen.jit.language import (
@@ -10,6 +11,7 @@ from movegen.jit.language import (
     Record,
     array,
     clipped_square_dot,
+    inlined,
     int16,
     int32,
     kernel,
@@ -19,16 +21,28 @@ from movegen.jit.language import (
 from movegen.outcome import RED
 from movegen.xiangqi.geometry import FILES, PLACEMENT, POINTS, RANKS, point_at
 from movegen.xiangqi.pieces import CANNON, CHARIOT, HORSE, PIECES, kind_of, piece_of, side_of
+from movegen.xiangqi.position import Position
+from search.xiangqi.traits import TRAITS, tally_traits
 
 FEATURES = 693  # Row 0, for no piece, is all zeros.
-WIDTH = 128
+WIDTH = 64
 PHASES = 4  # Each has its own output weights.
 
 # Quantisation: an activation of 1 is ONE, and an output weight of 1 is OUTPUT_ONE.
 ONE = 255
 OUTPUT_ONE = 64
 MAX_OUTPUT_WEIGHT = 127  # Times ONE, it still fits 16 bits.
+TRAIT_GRAIN = 4  # Trait bonuses are many and small, so they count in quarters.
 OUTPUT_SCALE = 200  # Hundredths of a soldier for an output of 1.
+
+
+@record
+class Bonuses(Record):
+    values: Array[int] = array(int16, TRAITS)
+
+    @inlined
+    def take(self, trait: int) -> int:
+        return self.values[trait]
 
 
 @record
@@ -37,6 +51,7 @@ class Network(Record):
     biases: Array[int] = array(int16, WIDTH)
     output: Array[Array[Array[int]]] = array(int16, PHASES, 2, WIDTH)
     squares: Array[int] = array(int16, FEATURES)
+    traits: Array[Array[Bonuses]] = array(Bonuses, PHASES, 2)  # The mover's, then the other's.
     tempo: Array[int] = array(int32, PHASES)
 
 
@@ -63,3 +78,11 @@ def output(network: Network, phase: int, ours: Array[int], theirs: Array[int]) -
     weights = network.output[phase]
     total = clipped_square_dot(ours, weights[0], ONE) + clipped_square_dot(theirs, weights[1], ONE)
     return total * OUTPUT_SCALE // (ONE * ONE * OUTPUT_ONE) + network.tempo[phase]
+
+
+@kernel
+def trait_score(network: Network, position: Position, phase: int) -> int:
+    total = 0
+    for waits in range(2):
+        total += tally_traits(position, position.side ^ waits, network.traits[phase][waits])
+    return total // TRAIT_GRAIN

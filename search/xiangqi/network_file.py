@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from search.storage import Format
-from search.xiangqi.network import FEATURES, PHASES, WIDTH, Network
+from search.xiangqi.network import WIDTH, Network
 
 NETWORK = Format("network", b"HXNETWRK", 1)
 BUILT_IN = Path(__file__).with_name("default.net")
@@ -14,8 +14,8 @@ BUILT_IN = Path(__file__).with_name("default.net")
 def parts(network: Any, width: int) -> list[tuple[Any, int]]:
     """Each stored array and its size in bytes. A narrower network leaves the other lanes zero."""
     lanes = [*network.rows, network.biases, *(half for pair in network.output for half in pair)]
-    rest = [(network.squares, 2 * FEATURES), (network.tempo, 4 * PHASES)]
-    return [(row, 2 * width) for row in lanes] + rest
+    rest = network.squares, network.traits, network.tempo
+    return [(row, 2 * width) for row in lanes] + [(part, ctypes.sizeof(part)) for part in rest]
 
 
 def read_network(path: Path) -> Network:
