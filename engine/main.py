@@ -1,10 +1,36 @@
-"""The executables. With no arguments they speak to a GUI, so only commands import click."""
+"""The executables. With no arguments they speak to a GUI, and click is never imported."""
 
+import os
+import signal
 import sys
 
 
 def main() -> None:
     """Run `hanxin`."""
-    from engine.commands.group import hanxin
+    _run("hanxin", is_fairy=False)
 
-    hanxin(sys.argv[1:], prog_name="hanxin")
+
+def fairy() -> None:
+    """Run `hanxin-fairy`, which lists UCI_Variant and counts ranks from 1."""
+    _run("hanxin-fairy", is_fairy=True)
+
+
+def _run(name: str, is_fairy: bool) -> None:
+    if sys.argv[1:]:
+        from engine.commands.group import hanxin
+
+        hanxin(sys.argv[1:], prog_name=name)
+    elif sys.stdin and sys.stdout:
+        _speak_to_gui(name, is_fairy)
+
+
+def _speak_to_gui(name: str, is_fairy: bool) -> None:
+    from engine.protocols.channel import standard_channel
+    from engine.protocols.loop import Loop
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C has nothing to save, and no traceback.
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        print(f"Waiting for ucci, uci or xboard. For the commands, run: {name} --help", flush=True)
+    Loop(standard_channel(), is_fairy).run()
+    # A thread may be deep in loading machine code. Python's own exit would wait or trip over it.
+    os._exit(0)

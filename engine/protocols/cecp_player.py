@@ -1,0 +1,196 @@
+"""The engine as CECP sees it: a player that keeps the game, moves, ponders and analyses."""
+
+import time
+from collections.abc import Callable
+
+from engine.protocols import concessions
+from engine.protocols.cecp_clock import Clock
+from engine.protocols.cecp_text import status_line, thinking_line
+from engine.protocols.ranks import FROM_ONE, FROM_ZERO, Ranks
+from engine.protocols.session import Session
+from engine.protocols.tasks import Thinking
+from movegen.errors import HanxinError
+from movegen.game import Game
+from movegen.outcome import BLACK, SIDE_NAMES
+from search.limits import Limits
+from search.reports import Answer, Report, Score
+
+# A ponder search goes on only if the GUI's clock is about what it was started with.
+CLOCK_AGREEMENT = 0.95
+
+
+class Player:
+    def __init__(self, session: Session, note: Callable[[str], None]) -> None:
+        self.clock = Clock()
+        self.side: int | None = BLACK
+        """The side that the engine plays, if any."""
+        self.is_analysing = False
+        self.posts = False
+        self.excluded: set[str] = set()
+        self.guess: str | None = None
+        """The reply that it expects to its last move."""
+        self._session = session
+        self._send = session.channel.send
+        self._note = note
+        self._game: Game | None = None
+        self._is_refused = False
+        self._thinking: Thinking | None = None
+        self._is_abandoning = False
+        self._turn_began = 0.0
+        self._score: Score | None = None
+        self._is_draw_offered = False
+        self._last_report: Report | None = None
+
+    @property
+    def game(self) -> Game:
+        if self._is_refused:
+            raise HanxinError("the last position was refused")
+        if self._game is None:  # Made late, so that the handshake need not wait for it.
+            self._game = self._session.new_game()
+        return self._game
+
+    @property
+    def ranks(self) -> Ranks:
+        return FROM_ZERO if self.game.ranks == 10 else FROM_ONE
+
+    @property
+    def is_choosing_move(self) -> bool:
+        """As opposed to pondering, analysing or resting."""
+        return self._thinking is not None and self._thinking.is_bounded
+
+    def set_up(self, fen: str | None) -> None:
+        self.refuse_position()
+        self._game = None if fen is None else self._session.new_game(fen)
+        self._is_refused = False
+
+    def refuse_position(self) -> None:
+        self._forget_judgement()
+        self._is_refused = True
+
+    def adopt_rules(self) -> None:
+        """Go on with the same game under the rules that are chosen now."""
+        if self._game and not self._is_refused:
+            old, self._game = self._game, self._session.new_game(self._game.start_fen)
+            for move in old.moves:
+                self._game.push(move)
+
+    def take_back(self, plies: int) -> None:
+        if len(self.game.moves) < plies:
+            raise HanxinError("no move to take back")
+        for _ in range(plies):
+            self.game.pop()
+        self._forget_judgement()
+
+    def _forget_judgement(self) -> None:
+        self.guess, self._score, self._is_draw_offered = None, None, False
+        self.excluded.clear()
+
+    def hear_move(self, move: str) -> None:
+        self.ranks.play(self.game, move)
+        self.guess = None
+        self.excluded.clear()
+        if self.side == self.game.side and not self.is_analysing:
+            self.think()
+
+    def ponderhit(self, move: str) -> bool:
+        """Turn the ponder search into the real one, if this is the move that it assumed."""
+        thinking = self._thinking
+        if not (thinking and thinking.limits.ponder and self.ranks.read(move) == self.guess):
+            return False
+        assumed = thinking.limits.time
+        if assumed is not None and self.clock.left < assumed * CLOCK_AGREEMENT:
+            return False
+        self.ranks.play(self.game, move)
+        self.guess = None
+        self._turn_began = time.monotonic()
+        thinking.ponderhit()
+        return True
+
+    def hear_draw_offer(self) -> None:
+        if self._score and concessions.accepts_draw(self.game, self._score):
+            self._send("offer draw")
+        else:
+            self._is_draw_offered = True  # The next search may think less of our chances.
+
+    def think(self) -> None:
+        self._turn_began = time.monotonic()
+        if not self._claim_if_over():
+            self._begin(self.game, self.clock.limits(len(self.game.moves)))
+
+    def use_spare_time(self) -> None:
+        if self._is_refused:
+            return
+        if self.is_analysing:
+            self._begin(self.game, Limits(infinite=True, banned_moves=tuple(self.excluded)))
+        elif self.guess and self.side is not None and self._session.searcher.settings.ponder:
+            expected = self.game.copy()
+            try:
+                expected.push(self.guess)
+            except HanxinError:  # The game is as long as a game may be.
+                return
+            self._begin(expected, self.clock.limits(len(expected.moves))._replace(ponder=True))
+
+    def abandon(self) -> None:
+        """End every search without playing its move."""
+        self._is_abandoning = True
+        self._session.agenda.hurry()
+        self._is_abandoning = False
+
+    def move_now(self) -> None:
+        if self._thinking and self.is_choosing_move:
+            self._thinking.stop()
+
+    def tell_status(self) -> None:
+        if self.is_analysing and self._thinking and self._last_report:
+            self._send(status_line(self._last_report, len(self.game.legal_moves())))
+
+    def _begin(self, game: Game, limits: Limits) -> None:
+        ranks = self.ranks
+
+        def show(report: Report) -> None:
+            self._last_report = report
+            if self.posts or self.is_analysing:
+                guess = self.guess if thinking.limits.ponder else None
+                moves = [f"({guess})", *report.pv] if guess else report.pv
+                self._send(thinking_line(report, ranks.write(" ".join(moves))).rstrip())
+
+        self._last_report = None
+        thinking = Thinking(self._session.searcher, game, limits, show, self._note, self._conclude)
+        self._thinking = thinking
+        self._session.begin(thinking)
+
+    def _conclude(self, answer: Answer | None) -> None:
+        is_wanted = self.is_choosing_move and not self._is_abandoning
+        self._thinking = None
+        if is_wanted and answer and answer.move:
+            try:
+                self._play(answer.move, answer)
+            except HanxinError as error:
+                self._send(f"tellusererror {error}")
+
+    def _play(self, move: str, answer: Answer) -> None:
+        game = self.game
+        self._score = score = answer.lines[0].score
+        accepts = self._is_draw_offered and concessions.accepts_draw(game, score)
+        self._is_draw_offered = False
+        if self._session.choices.concede and concessions.resigns(score) and not accepts:
+            self._send("resign")
+            return
+        self.clock.charge(len(game.moves), (time.monotonic() - self._turn_began) * 1000)
+        game.push(move)
+        # An offer, unlike a claim, costs nothing if the GUI's rules differ from ours.
+        if accepts or concessions.offers_draw(game, score):
+            self._send("offer draw")
+        self._send(f"move {self.ranks.write(move)}")
+        if not self._claim_if_over():
+            self.guess = answer.ponder
+
+    def _claim_if_over(self) -> bool:
+        """Claim only mate and stalemate: XBoard forfeits a claim that it disagrees with."""
+        game = self.game
+        outcome = game.outcome()
+        if outcome is None or game.legal_moves():
+            return False
+        reason = "is mated" if game.in_check else "has no legal move"
+        self._send(f"{outcome.result} {{{SIDE_NAMES[game.side]} {reason}}}")
+        return True

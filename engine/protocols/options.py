@@ -1,0 +1,140 @@
+"""Every option, once. Each protocol lists them in its own syntax and accepts all their names."""
+
+import re
+from typing import Literal, NamedTuple
+
+from engine.protocols.numbers import whole_number
+from movegen.errors import HanxinError, quoted
+from movegen.game import MAX_GAME_PLIES, RULE_SETS
+from movegen.games import GAMES
+from search.settings import (
+    EVALUATIONS,
+    FULL_SKILL,
+    MAX_LINES,
+    MAX_THREADS,
+    PIECE_VALUE_TABLES,
+    Settings,
+)
+
+Value = bool | int | str
+
+EMPTY = "<empty>"
+_TRUTHS = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
+
+
+class Choices(NamedTuple):
+    """The options that are not the searcher's."""
+
+    variant: str = next(iter(GAMES))
+    rules: str = RULE_SETS[0]
+    move_limit: int = 60
+    show_wdl: bool = False
+    concede: bool = False
+    milliseconds: bool = True
+    log_file: str = ""
+
+
+_DEFAULTS = Settings()._asdict() | Choices()._asdict()
+
+
+class Option(NamedTuple):
+    name: str
+    kind: Literal["check", "spin", "combo", "string", "button"]
+    field: str
+    """The field of Settings or Choices that it sets, or for a button the Searcher's method."""
+    span: tuple[int, int] = (0, 0)
+    values: tuple[str, ...] = ()
+    standard_name: str = ""
+    """Its name in the UCCI standard, if that is another."""
+
+    @property
+    def default(self) -> Value:
+        value: Value = _DEFAULTS.get(self.field, "")
+        return value
+
+    @property
+    def ucci_name(self) -> str:
+        return self.standard_name or _key(self.name)
+
+    def read(self, text: str) -> Value:
+        """The value that this text stands for."""
+        if self.kind == "spin":
+            return whole_number(self.name, text, *self.span)
+        if self.kind == "check":
+            if text.lower() not in _TRUTHS:
+                raise HanxinError(f"{self.name} must be true or false, not {quoted(text)}")
+            return _TRUTHS[text.lower()]
+        if self.kind == "combo":
+            if text.lower() not in self.values:
+                allowed = ", ".join(self.values)
+                raise HanxinError(f"{self.name} must be one of {allowed}, not {quoted(text)}")
+            return text.lower()
+        # Windows copies a path with quotes round it.
+        return "" if text == EMPTY else text.removeprefix('"').removesuffix('"')
+
+    @property
+    def allowed_words(self) -> list[str]:
+        """Its range or its values, as an `option` line of UCI or UCCI gives them."""
+        if self.kind == "spin":
+            return ["min", str(self.span[0]), "max", str(self.span[1])]
+        return [word for value in self.values for word in ("var", value)]
+
+
+HASH = Option("Hash", "spin", "hash_mb", (1, 1 << 20), standard_name="hashsize")
+THREADS = Option("Threads", "spin", "threads", (1, MAX_THREADS))
+PONDER = Option("Ponder", "check", "ponder")
+OWN_BOOK = Option("OwnBook", "check", "own_book", standard_name="usebook")
+BOOK_FILE = Option("BookFile", "string", "book_file", standard_name="bookfiles")
+VARIANT = Option("Variant", "combo", "variant", values=tuple(GAMES))
+LOG_FILE = Option("LogFile", "string", "log_file")
+
+# No name may hold "name", "type" or "default", on which TCHESS splits the line, nor "draw" or
+# "resign", which GMChess obeys wherever it sees them.
+COMMON = (
+    HASH,
+    THREADS,
+    PONDER,
+    Option("MultiPV", "spin", "lines", (1, MAX_LINES)),
+    Option("Move Overhead", "spin", "move_overhead", (0, 5000)),
+    Option("Clear Hash", "button", "clear_hash"),
+    Option("Skill Level", "spin", "skill_level", (0, FULL_SKILL)),
+    OWN_BOOK,
+    BOOK_FILE,
+    Option("Evaluation", "combo", "evaluation", values=EVALUATIONS),
+    Option("PieceValues", "combo", "piece_values", values=PIECE_VALUE_TABLES),
+    Option("EvalFile", "string", "eval_file"),
+    Option("Rules", "combo", "rules", values=RULE_SETS),
+    Option("MoveLimit", "spin", "move_limit", (0, MAX_GAME_PLIES // 2)),
+    LOG_FILE,
+)
+UCI_VARIANT = VARIANT._replace(name="UCI_Variant")
+SHOW_WDL = Option("UCI_ShowWDL", "check", "show_wdl")
+CONCEDE = Option("Concede", "check", "concede")
+MILLISECONDS = Option("usemillisec", "check", "milliseconds")
+NEW_GAME = Option("newgame", "button", "new_game")
+
+ALL = (*COMMON, VARIANT, UCI_VARIANT, SHOW_WDL, CONCEDE, MILLISECONDS, NEW_GAME)
+
+# GUIs send these whether or not an engine lists them.
+_IGNORED = frozenset(
+    "batch debug useegtb egtbpaths evalapi idle pruning knowledge randomness style promotion "  # noqa: SIM905
+    "repetition drawmoves selectivity loadbook ucianalysemode uciopponent ucichess960".split()
+)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_]", "", name).lower()
+
+
+_BY_KEY = {_key(name): option for option in ALL for name in (option.name, option.ucci_name)}
+
+
+def is_known(name: str) -> bool:
+    return _key(name) in _BY_KEY
+
+
+def find(name: str) -> Option | None:
+    """Look a name up, ignoring case, spaces and underscores. None for one that changes nothing."""
+    if not is_known(name) and _key(name) not in _IGNORED:
+        raise HanxinError(f"no option is called {quoted(name)}")
+    return _BY_KEY.get(_key(name))

@@ -1,0 +1,198 @@
+"""What UCI and UCCI share: the GUI keeps the game, and sends it whole before each `go`."""
+
+import re
+from abc import abstractmethod
+from functools import partial
+
+from engine.protocols import options
+from engine.protocols.channel import Line, first_word
+from engine.protocols.go import Go
+from engine.protocols.options import Option
+from engine.protocols.position import Position
+from engine.protocols.protocol import LINE_TOO_LONG, Handler, Protocol, ignore
+from engine.protocols.ranks import FROM_ONE, FROM_ZERO, Ranks
+from engine.protocols.session import Session, needs_searcher
+from engine.protocols.tasks import Counting, Thinking
+from movegen.errors import HanxinError, quoted
+from movegen.game import Game
+from movegen.outcome import RED
+from search.reports import Answer, Report
+
+# Some GUIs act on these wherever in a line they stand, so a note must not spell them.
+_SIGNAL_WORDS = re.compile(r"bestmove|draw|resign|readyok|ucc?iok")
+_NAME_AND_VALUE = re.compile(r"\svalue(?:\s|$)", re.IGNORECASE)
+
+
+class Request:
+    """One `go`, with what was in force when it came: the GUI may move on before its turn."""
+
+    def __init__(self, game: Game | None, ranks: Ranks, is_draw_offered: bool) -> None:
+        self.game = game
+        self.ranks = ranks
+        self.is_draw_offered = is_draw_offered
+
+
+class Stateless(Protocol):
+    NOTE_PREFIX: str
+
+    def __init__(self, session: Session, numberings: tuple[Ranks, ...]) -> None:
+        super().__init__(session)
+        self.position = Position(session, numberings, self.note)
+        self.banned_moves: tuple[str, ...] = ()
+        self._latest: tuple[Request, Thinking] | None = None
+        self.handlers: dict[str, Handler] = {
+            "isready": self._isready,
+            "setoption": self._setoption,
+            "ucinewgame": partial(self.set_option, options.NEW_GAME),
+            "position": self._position,
+            "fen": partial(self._bare_position, "fen"),
+            "startpos": partial(self._bare_position, "startpos"),
+            "ucicyclone": lambda _: self.position.suggest(FROM_ZERO),
+            "banmoves": self._banmoves,
+            "go": self._go,
+            "ponderhit": self._ponderhit,
+            "stop": self.stop,
+            "debug": ignore,
+            "register": ignore,
+        }
+
+    @abstractmethod
+    def report(self, request: Request, report: Report) -> None: ...
+
+    @abstractmethod
+    def answer(self, request: Request, answer: Answer | None) -> None: ...
+
+    @property
+    def time_unit(self) -> int:
+        """Milliseconds in one unit of `go time`."""
+        return 1
+
+    def note(self, text: str) -> None:
+        harmless = _SIGNAL_WORDS.sub(lambda word: f"{word[0][0]}-{word[0][1:]}", text)
+        self.send(f"{self.NOTE_PREFIX} {harmless}")
+
+    def handle(self, line: Line) -> None:
+        if line.is_too_long:
+            self._refuse_long(line.command)
+        elif line.command in self.handlers:
+            self.attempt(partial(self.handlers[line.command], line.rest))
+        else:
+            self.note(f"unknown command {quoted(line.command)}")
+
+    def _refuse_long(self, command: str) -> None:
+        self.note(f"{quoted(command)} refused: {LINE_TOO_LONG}")
+        if command in ("position", "fen", "startpos"):
+            self.position.forget()
+        elif command == "go":
+            self._think(None, Go(""))
+
+    def _isready(self, rest: str) -> None:
+        if self.session.agenda.task:
+            self.send("readyok")
+        else:
+            variant = self.session.choices.variant
+            self.session.readiness.reply_when_ready("readyok", variant, self.note)
+
+    def _setoption(self, rest: str) -> None:
+        name, text = _name_and_value(rest)
+        if option := options.find(name):
+            self.set_option(option, text)
+
+    def set_option(self, option: Option, text: str) -> None:
+        change = partial(self.session.set_option, option, option.read(text))
+        if needs_searcher(option):
+            self.session.agenda.add(partial(self.attempt, change))
+            return
+        variant = self.session.choices.variant
+        change()
+        if option is options.UCI_VARIANT:
+            self.position.suggest(FROM_ONE)
+        if self.session.choices.variant != variant:
+            self.position.reset()
+            self.banned_moves = ()
+
+    def _position(self, rest: str) -> None:
+        self.banned_moves = ()
+        self.position.set(rest)
+
+    def _bare_position(self, command: str, rest: str) -> None:
+        self.position.suggest(FROM_ZERO)
+        self._position(f"{command} {rest}")
+
+    def _banmoves(self, rest: str) -> None:
+        self.banned_moves += self._legal("banmoves", rest.split(), self.position.game())
+
+    def _legal(self, keyword: str, moves: list[str], game: Game) -> tuple[str, ...]:
+        ours = {move: self.position.ranks.read(move) for move in moves}
+        legal = set(game.legal_moves()) if moves else set()
+        if illegal := [move for move in ours if ours[move] not in legal]:
+            self.note(f"{keyword} ignores what is illegal: {quoted(' '.join(illegal))}")
+        return tuple(move for move in ours.values() if move in legal)
+
+    def _go(self, rest: str) -> None:
+        go = Go(rest)
+        for fault in go.faults[:3]:
+            self.note(fault)
+        try:
+            game = self.position.game()
+        except HanxinError as error:
+            self.note(str(error))
+            game = None
+        if "perft" not in go.keywords:
+            self._think(game, go)
+        elif game and "perft" in go.numbers:
+            self._count(game, int(go.numbers["perft"]))
+
+    def _think(self, game: Game | None, go: Go) -> None:
+        limits = go.limits(game.side if game else RED, self.time_unit)
+        if game:
+            only_moves = self._legal("searchmoves", go.moves, game)
+            limits = limits._replace(only_moves=only_moves, banned_moves=self.banned_moves)
+        request = Request(game, self.position.ranks, "draw" in go.keywords)
+        report, answer = partial(self.report, request), partial(self.answer, request)
+        thinking = Thinking(self.session.searcher, game, limits, report, self.note, answer)
+        self._enqueue(thinking)
+        self._latest = request, thinking
+
+    def _count(self, game: Game, depth: int) -> None:
+        ranks = self.position.ranks
+
+        def show(counts: dict[str, int]) -> None:
+            lines = [f"{ranks.write(move)}: {count}" for move, count in counts.items()]
+            self.send(*lines, "", f"Nodes searched: {sum(counts.values()) if depth else 1}")
+
+        if depth:
+            self._enqueue(Counting(self.session.searcher, game, depth, self.note, show))
+        else:
+            self.session.agenda.add(partial(show, {}))
+
+    def _enqueue(self, task: Thinking | Counting) -> None:
+        """A second `go` waits for a search that will end, and ends one that will not."""
+        if self._latest and not self._latest[1].is_bounded:
+            self._latest[1].stop()
+        self._latest = None
+        self.session.agenda.add(partial(self.session.begin, task))
+
+    def _ponderhit(self, rest: str) -> None:
+        if self._latest:
+            request, thinking = self._latest
+            request.is_draw_offered |= "draw" in rest.split()
+            thinking.ponderhit()
+
+    def stop(self, rest: str) -> None:
+        self.session.agenda.hurry()
+
+
+def _name_and_value(text: str) -> tuple[str, str]:
+    """Read `name NAME [value VALUE]` or `NAME [VALUE]`, whichever the protocol."""
+    word, rest = first_word(text)
+    if word.lower() == "name":
+        name, *value = _NAME_AND_VALUE.split(rest, maxsplit=1)
+        if value or not options.is_known(first_word(rest)[0]):
+            return name.strip(), "".join(value).strip()
+        word, rest = first_word(rest)
+    second, remainder = first_word(rest)
+    if options.is_known(word + second):
+        word, rest = word + second, remainder
+        second, remainder = first_word(rest)
+    return word, remainder if second.lower() == "value" else rest

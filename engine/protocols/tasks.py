@@ -1,0 +1,127 @@
+"""The things that a `go` can set running."""
+
+import threading
+from collections.abc import Callable
+
+from engine.protocols.agenda import Task
+from movegen.errors import HanxinError
+from movegen.game import Game
+from search.limits import Limits
+from search.reports import Answer, Report
+from search.searcher import Search, Searcher
+
+
+class Thinking(Task):
+    """A search. With no game it finds nothing, but it answers when a search would have."""
+
+    def __init__(
+        self,
+        searcher: Searcher,
+        game: Game | None,
+        limits: Limits,
+        on_report: Callable[[Report], None],
+        on_note: Callable[[str], None],
+        on_answer: Callable[[Answer | None], None],
+    ) -> None:
+        self.limits = limits
+        self._searcher = searcher
+        self._game = game
+        self._on_report = on_report
+        self._on_note = on_note
+        self._on_answer = on_answer
+        self._search: Search | None = None
+        self._answer: Answer | None = None
+        self._is_stopped = False
+
+    def start(self, wake: Callable[[], None]) -> None:
+        def keep(answer: Answer) -> None:
+            self._answer = answer
+            wake()
+
+        if self._game is None:
+            return
+        try:
+            self._search = self._searcher.start(
+                self._game, self.limits, self._on_report, self._on_note, keep
+            )
+        except HanxinError as error:
+            self._on_note(str(error))
+        if self._is_stopped:
+            self.stop()
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        if self._search:
+            self._search.stop()
+            self._answer = self._search.wait()
+
+    def ponderhit(self) -> None:
+        if self.limits.ponder:
+            self.limits = self.limits._replace(ponder=False)
+            if self._search:
+                self._search.ponderhit()
+
+    def finish(self) -> None:
+        if self._search:
+            self._search.wait()  # The searcher must be idle before the next action.
+        self._on_answer(self._answer)
+
+    @property
+    def is_done(self) -> bool:
+        if self._search:
+            return self._answer is not None
+        return self._is_stopped or not (self.limits.infinite or self.limits.ponder)
+
+    @property
+    def is_bounded(self) -> bool:
+        return self.limits.is_bounded
+
+
+class Counting(Task):
+    """A perft, divided by first move."""
+
+    def __init__(
+        self,
+        searcher: Searcher,
+        game: Game,
+        depth: int,
+        on_note: Callable[[str], None],
+        on_counts: Callable[[dict[str, int]], None],
+    ) -> None:
+        self._searcher = searcher
+        self._game = game
+        self._depth = depth
+        self._on_note = on_note
+        self._on_counts = on_counts
+        self._result: dict[str, int] | HanxinError | None = None
+        self._abandoned = threading.Event()
+
+    def start(self, wake: Callable[[], None]) -> None:
+        threading.Thread(target=self._count, args=(wake,), daemon=True).start()
+
+    def _count(self, wake: Callable[[], None]) -> None:
+        result: dict[str, int] | HanxinError
+        try:
+            self._searcher.wait_until_ready(self._game.variant, self._on_note)
+            from perft.count import divide
+
+            threads = self._searcher.settings.threads
+            result = divide(self._game, self._depth, threads, self._abandoned)
+        except HanxinError as error:
+            result = error
+        if not self._abandoned.is_set():
+            self._result = result
+            wake()
+
+    def stop(self) -> None:
+        self._abandoned.set()
+
+    def finish(self) -> None:
+        if isinstance(self._result, dict):
+            self._on_counts(self._result)
+        else:
+            self._on_note(str(self._result or "perft was stopped before it had a count"))
+
+    @property
+    def is_done(self) -> bool:
+        return self._result is not None or self._abandoned.is_set()

@@ -1,0 +1,126 @@
+"""UCCI 3.0."""
+
+from functools import partial
+
+from engine.protocols import concessions, options
+from engine.protocols.options import Option
+from engine.protocols.position import Replay, read_position
+from engine.protocols.protocol import AUTHOR, NAME
+from engine.protocols.ranks import FROM_ZERO
+from engine.protocols.session import Session
+from engine.protocols.stateless import Request, Stateless
+from movegen.errors import HanxinError
+from search.reports import Answer, Report, Score
+
+# UCCI has no word for mate. GUIs know ElephantEye's scale, where it is this less the plies.
+MATE = 10_000
+# Above every evaluation and below every mate.
+WIN_BY_RULE = 9_500
+
+
+class Ucci(Stateless):
+    NOTE_PREFIX = "info message"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, (FROM_ZERO,))
+        self.handlers["probe"] = self._probe
+        self._probed = Replay(session, FROM_ZERO)
+
+    def greet(self) -> None:
+        listed = (
+            options.MILLISECONDS,
+            *options.COMMON,
+            options.CONCEDE,
+            options.VARIANT,
+            options.NEW_GAME,
+        )
+        self.send(f"id name {NAME}", f"id author {AUTHOR}", *map(_option_line, listed), "ucciok")
+        self.session.set_option(options.MILLISECONDS, True)
+        self.session.use_book_by_default(True)
+
+    def quit(self) -> None:
+        self.leave()
+        self.send("bye")
+
+    @property
+    def time_unit(self) -> int:
+        return 1 if self.session.choices.milliseconds else 1000
+
+    def set_option(self, option: Option, text: str) -> None:
+        if option is options.BOOK_FILE:
+            self.session.agenda.add(partial(self._use_first_book, text.split(";")))
+        elif option in (options.HASH, options.THREADS) and text == "0":
+            super().set_option(option, str(option.default))  # The engine's choice.
+        else:
+            super().set_option(option, text)
+
+    def _use_first_book(self, paths: list[str]) -> None:
+        faults = []
+        for path in [path.strip() for path in paths if path.strip()] or [""]:
+            try:
+                self.session.set_option(options.BOOK_FILE, options.BOOK_FILE.read(path))
+                return
+            except HanxinError as error:
+                faults.append(str(error))
+        self.note(faults[0])
+
+    def stop(self, rest: str) -> None:
+        if self.session.agenda.task:
+            super().stop(rest)
+        else:
+            self.send("nobestmove")
+
+    def _probe(self, rest: str) -> None:
+        words = ["pophash"]
+        try:
+            entry = self.session.searcher.probe(self._probed.game_after(*read_position(rest)))
+        except HanxinError as error:
+            self.note(str(error))
+            entry = None
+        if entry and entry.move:
+            words.append(f"bestmove {entry.move}")
+        if entry and entry.score:
+            words += [
+                f"{bound}bound {_score(entry.score)} depth {entry.depth}"
+                for bound in ("lower", "upper")
+                if entry.score.bound in (bound, "exact")
+            ]
+        self.send(" ".join(words))
+
+    def report(self, request: Request, report: Report) -> None:
+        # All on one line, or TCHESS shows nothing.
+        words = [f"info depth {report.depth} score {_score(report.score)}"]
+        if self.session.searcher.settings.lines > 1:
+            words.append(f"multipv {report.line}")
+        if report.pv:
+            words += [f"time {report.time_ms} nodes {report.nodes} nps {report.nps} pv", *report.pv]
+        self.send(" ".join(words))
+
+    def answer(self, request: Request, answer: Answer | None) -> None:
+        if request.game is None or answer is None or answer.move is None:
+            self.send("nobestmove")
+            return
+        words = ["bestmove", answer.move]
+        if answer.ponder:
+            words += ["ponder", answer.ponder]
+        score = answer.lines[0].score
+        agrees = concessions.accepts_draw if request.is_draw_offered else concessions.offers_draw
+        if agrees(request.game, score):
+            words.append("draw")
+        elif self.session.choices.concede and concessions.resigns(score):
+            words.append("resign")
+        self.send(" ".join(words))
+
+
+def _score(score: Score) -> int:
+    if score.mate_plies is None:
+        return max(-WIN_BY_RULE, min(score.value, WIN_BY_RULE))
+    return (MATE if score.mate_plies > 0 else -MATE) - score.mate_plies
+
+
+def _option_line(option: Option) -> str:
+    words = ["option", option.ucci_name, "type", option.kind, *option.allowed_words]
+    default = True if option is options.OWN_BOOK else option.default
+    if option.kind != "button":
+        words += ["default", str(default).lower() or options.EMPTY]
+    return " ".join(words)

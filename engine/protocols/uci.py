@@ -1,0 +1,56 @@
+"""UCI, in the dialects of Pikafish, Cyclone and Fairy-Stockfish."""
+
+from engine.protocols import options
+from engine.protocols.options import Option
+from engine.protocols.protocol import AUTHOR, NAME
+from engine.protocols.ranks import FROM_ONE, FROM_ZERO
+from engine.protocols.session import Session
+from engine.protocols.stateless import Request, Stateless
+from search.reports import Answer, Report, Score
+
+
+class Uci(Stateless):
+    NOTE_PREFIX = "info string"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(
+            session, (FROM_ONE, FROM_ZERO) if session.is_fairy else (FROM_ZERO, FROM_ONE)
+        )
+
+    def greet(self) -> None:
+        # A GUI that sees UCI_Variant listed sets it, and may still count ranks from 0.
+        variant = options.UCI_VARIANT if self.session.is_fairy else options.VARIANT
+        listed = (*options.COMMON, options.SHOW_WDL, variant)
+        self.send(f"id name {NAME}", f"id author {AUTHOR}", *map(_option_line, listed), "uciok")
+        self.session.use_book_by_default(False)
+
+    def report(self, request: Request, report: Report) -> None:
+        words = [f"info depth {report.depth}"]
+        if report.pv:
+            words.append(f"seldepth {report.seldepth} multipv {report.line}")
+        words.append(f"score {_score(report.score)}")
+        if self.session.choices.show_wdl:
+            words.append("wdl {} {} {}".format(*report.wdl))
+        if report.pv:
+            words.append(f"nodes {report.nodes} nps {report.nps} hashfull {report.hashfull}")
+            words.append(f"time {report.time_ms} pv {request.ranks.write(' '.join(report.pv))}")
+        self.send(" ".join(words))
+
+    def answer(self, request: Request, answer: Answer | None) -> None:
+        if answer is None or answer.move is None:
+            self.send("bestmove (none)")
+        else:
+            ponder = f" ponder {answer.ponder}" if answer.ponder else ""
+            self.send(request.ranks.write(f"bestmove {answer.move}{ponder}"))
+
+
+def _score(score: Score) -> str:
+    value = f"cp {score.value}" if score.mate is None else f"mate {score.mate}"
+    return value if score.bound == "exact" else f"{value} {score.bound}bound"
+
+
+def _option_line(option: Option) -> str:
+    words = ["option name", option.name, "type", option.kind]
+    if option.kind != "button":
+        words += ["default", str(option.default).lower() or options.EMPTY]
+    return " ".join(words + option.allowed_words)
