@@ -143,7 +143,7 @@ class Cecp(Protocol):
         try:
             self.session.set_option(option, option.read(text))
         except HanxinError as error:
-            # XBoard shows this, whereas "No such file" in an Error line makes it give the engine up.
+            # XBoard would take "No such file" in an Error line for a failure to start.
             self.send(f"tellusererror {error}")
         if self.session.game_rules != rules:
             self._player.adopt_rules()

@@ -63,6 +63,9 @@ class Go:
             increment=scaled.get("increment", given.get(f"{colour}inc", 0)),
             moves_to_go=int(given.get("movestogo", 0)) or None,
         )
+        if limits.movetime and limits.time and 0.9 * limits.time <= limits.movetime <= limits.time:
+            # How uci2wb gives a fixed time per move: this clock need not last any longer.
+            limits = limits._replace(moves_to_go=limits.moves_to_go or 1)
         is_open_ended = self.keywords <= {"ponder", "searchmoves"} or "infinite" in self.keywords
         if not (limits.is_bounded or is_open_ended):
             limits = limits._replace(movetime=DEFAULT_MOVETIME)
