@@ -11,6 +11,7 @@ from movegen.errors import HanxinError
 # Each names a module of this package that defines a command called `command`.
 COMMANDS = (
     "convert",
+    "doctor",
     "judge",
     "match",
     "openings",

@@ -95,7 +95,7 @@ class Player:
     def ponderhit(self, move: str) -> bool:
         """Turn the ponder search into the real one, if this is the move that it assumed."""
         thinking = self._thinking
-        if not (thinking and thinking.limits.ponder and self.ranks.read(move) == self.guess):
+        if not (thinking and thinking.limits.ponder and move == self.ranks.write(self.guess or "")):
             return False
         assumed = thinking.limits.time
         if assumed is not None and self.clock.left < assumed * CLOCK_AGREEMENT:

@@ -63,8 +63,8 @@ class Go:
             increment=scaled.get("increment", given.get(f"{colour}inc", 0)),
             moves_to_go=int(given.get("movestogo", 0)) or None,
         )
-        if limits.movetime and limits.time and 0.9 * limits.time <= limits.movetime <= limits.time:
-            # How uci2wb gives a fixed time per move: this clock need not last any longer.
+        if limits.movetime and limits.time and 0 <= limits.time - limits.movetime <= 50:
+            # uci2wb gives a fixed time per move as a clock and, just under it, a movetime.
             limits = limits._replace(moves_to_go=limits.moves_to_go or 1)
         is_open_ended = self.keywords <= {"ponder", "searchmoves"} or "infinite" in self.keywords
         if not (limits.is_bounded or is_open_ended):

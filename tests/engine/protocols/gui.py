@@ -19,9 +19,9 @@ ONLY_E8F9 = "c3k1RC1/4a4/9/9/9/9/9/9/9/3K5 b - - 0 1"
 MATE_BY_A7A9 = "4k4/8R/R8/9/9/9/9/9/9/3K5 w - - 0 1"
 MATED = "R3k4/8R/9/9/9/9/9/9/9/3K5 b - - 0 1"
 STALEMATED = "3k5/8R/9/9/9/9/9/9/9/4K4 b - - 0 1"
-BLACK_IS_LOST = "2bakab2/9/9/9/9/9/9/9/9/RNBAKABNR b - - 0 1"
+BLACK_IS_LOST = "2b1kab2/4a4/9/9/9/9/9/9/9/RNBAKABNR b - - 0 1"
 RED_IS_WINNING = BLACK_IS_LOST.replace(" b ", " w ")
-NO_ATTACKERS = "2bakab2/9/9/9/9/9/9/9/9/2BAKAB2 w - - 0 1"
+NO_ATTACKERS = "2b1kab2/4a4/9/9/9/9/9/9/9/2BAKAB2 w - - 0 1"
 
 
 def executable(name="hanxin"):

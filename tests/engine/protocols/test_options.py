@@ -111,7 +111,8 @@ def test_the_log_holds_both_directions_from_the_start(uci, tmp_path):
     path = tmp_path / "象棋  log.txt"
     path.write_text("earlier\n")
     uci.think(f'setoption name LogFile value "{path}"', "hello\x1b[2J", "go depth 1")
-    uci.tell("setoption name LogFile value <empty>", "secret")
+    uci.tell("setoption name LogFile value <empty>")
+    uci.tell("secret")
     text = path.read_text(encoding="utf-8")
     assert text.startswith("earlier\n# Hanxin")
     assert re.search(r" > uci\n.* < uciok\n.* > go depth 1\n.* < bestmove ", text, re.DOTALL)

@@ -38,4 +38,6 @@ def test_a_whole_game(adapter, tmp_path):
     assert re.search(r"mate|repetition|move rule|long game|material|perpetual|resign", game, re.I)
     assert not re.search(r"forfeit|illegal|invalid|false|exit", game, re.I)
     traffic = (tmp_path / "traffic.txt").read_text()
-    assert not re.search(r"<first *: (Error|Illegal|tellusererror)", traffic)
+    complaints = re.findall(r"<first *: ((?:Error|Illegal|tellusererror).*)", traffic)
+    # uci2wb itself does not know the commands `white` and `black`.
+    assert [line for line in complaints if not line.endswith(("white", "black"))] == []

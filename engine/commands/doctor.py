@@ -1,0 +1,132 @@
+"""`hanxin doctor`: what to tell a GUI, and whether the engine will then work."""
+
+import importlib.metadata
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from engine.commands import options
+from engine.commands.warmup import load_with_progress, units_for
+from engine.version import __version__
+from movegen.jit.cache import cache_folder, read_code
+
+# Only to catch a hang: the machine code is ready before the trials start.
+PATIENCE_SECONDS = 120
+EXECUTABLES = ("hanxin", "hanxin-fairy")
+MATE_IN_ONE = "4k4/8R/R8/9/9/9/9/9/9/3K5 w"
+FIND_MATE = f"position fen {MATE_IN_ONE}\ngo depth 2"
+
+
+class Trial(NamedTuple):
+    name: str
+    executable: str
+    script: str
+    expected: str
+    """How one line of the output must begin."""
+
+
+TRIALS = (
+    Trial("rules", "hanxin", "uci\ngo perft 4", "Nodes searched: 3290240"),
+    Trial("UCCI", "hanxin", f"ucci\n{FIND_MATE}", "bestmove a7a9"),
+    Trial("UCI", "hanxin", f"uci\n{FIND_MATE}", "bestmove a7a9"),
+    Trial("CECP", "hanxin", f"xboard\nnew\nsetboard {MATE_IN_ONE}\nsd 2\ngo", "move a7a9"),
+    Trial("Fairy", "hanxin-fairy", f"uci\n{FIND_MATE}", "bestmove a8a10"),
+)
+
+
+@click.command("doctor")
+@options.json_option
+def command(as_json: bool) -> None:
+    """Show the path to give a GUI, the cache's state and a self-test."""
+    paths = {name: find_executable(name) for name in EXECUTABLES}
+    facts: dict[str, Any] = {
+        "version": __version__,
+        "python": platform.python_version(),
+        "numba": importlib.metadata.version("numba"),
+        "system": f"{platform.system()} {platform.machine()}",
+        "executable": paths["hanxin"],
+        "fairy_executable": paths["hanxin-fairy"],
+        "cache": str(cache_folder()),
+        "cache_writable": can_write(cache_folder()),
+        "compiled": all(read_code(unit.path) for unit in units_for("xiangqi")),
+    }
+    if not as_json:
+        show(facts)
+    if facts["compiled"] or facts["cache_writable"]:
+        load_with_progress(units_for("xiangqi"))
+        faults = {trial.name: fault_in(trial, paths[trial.executable]) for trial in TRIALS}
+    else:
+        faults = {"cache": "set HANXIN_CACHE to a folder that can be written"}
+    if as_json:
+        options.echo_json(facts | {"tests": {name: f or "ok" for name, f in faults.items()}})
+    else:
+        for name, fault in faults.items():
+            show_row(f"Test {name}", f"FAILED: {fault}" if fault else "ok")
+    if any(faults.values()):
+        sys.exit(1)
+
+
+def find_executable(name: str) -> str | None:
+    """The one that belongs to this install, whatever else is on the PATH."""
+    folders = (
+        Path(sys.argv[0]).absolute().parent,
+        sysconfig.get_path("scripts"),
+        sysconfig.get_path("scripts", sysconfig.get_preferred_scheme("user")),
+    )
+    return shutil.which(name, path=os.pathsep.join(map(str, folders)))
+
+
+def can_write(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
+
+
+def fault_in(trial: Trial, path: str | None) -> str | None:
+    """Run the executable as a GUI would: with no arguments, on pipes, in its own folder."""
+    if path is None:
+        return f"{trial.executable} is not installed"
+    try:
+        done = subprocess.run(
+            [path],
+            input=trial.script,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            cwd=Path(path).parent,
+            env=os.environ | {"HANXIN_CACHE": str(cache_folder())},
+            timeout=PATIENCE_SECONDS,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    if done.returncode == 0 and f"\n{trial.expected}" in done.stdout:
+        return None
+    last_words = (done.stdout + done.stderr).strip().rpartition("\n")[2]
+    return f"expected {trial.expected!r}, but it ended with {last_words!r}"
+
+
+def show(facts: dict[str, Any]) -> None:
+    click.echo("Hanxin {version}, Python {python}, numba {numba}, {system}".format(**facts))
+    show_row("For a GUI", facts["executable"] or "not installed")
+    show_row("For Fairy UCI", facts["fairy_executable"] or "not installed")
+    if " " in (facts["executable"] or ""):
+        show_row("", "The path holds a space, so some GUIs need quotes round it.")
+    state = "compiled" if facts["compiled"] else "not compiled yet"
+    access = "" if facts["cache_writable"] else ", cannot be written"
+    show_row("Cache", f"{facts['cache']} ({state}{access})")
+
+
+def show_row(label: str, text: str) -> None:
+    click.echo(f"{label:15}{text if text.isprintable() else repr(text)}")
