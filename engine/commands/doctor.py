@@ -21,7 +21,7 @@ from movegen.jit.cache import cache_folder, read_code
 # Only to catch a hang: the machine code is ready before the trials start.
 PATIENCE_SECONDS = 120
 EXECUTABLES = ("hanxin", "hanxin-fairy")
-MATE_IN_ONE = "4k4/8R/R8/9/9/9/9/9/9/3K5 w"
+MATE_IN_ONE = "4k4/8R/R8/9/8p/9/9/9/9/3K5 w"
 FIND_MATE = f"position fen {MATE_IN_ONE}\ngo depth 2"
 
 

@@ -17,8 +17,7 @@ from search.games import code_for
 @options.variant_option
 def command(variant: str) -> None:
     """Compile the engine to machine code, once for each install."""
-    game = new_game(variant=variant)
-    units = [code_for(variant), game.code, count.code_for(game)]
+    units = units_for(variant)
     load_with_progress(units)
     if all(read_code(unit.path) for unit in units):
         click.echo(f"Ready. The machine code is in {cache_folder()}")
@@ -27,6 +26,11 @@ def command(variant: str) -> None:
             f"cannot write to {cache_folder()}, so every start will compile again;"
             " set HANXIN_CACHE to a folder that can be written"
         )
+
+
+def units_for(variant: str) -> list[Unit]:
+    game = new_game(variant=variant)
+    return [code_for(variant), game.code, count.code_for(game)]
 
 
 def load_with_progress(units: Sequence[Unit]) -> None:

@@ -10,7 +10,9 @@ from movegen.games import GAMES
 from search.settings import (
     EVALUATIONS,
     FULL_SKILL,
+    MAX_HASH_MB,
     MAX_LINES,
+    MAX_MOVE_OVERHEAD,
     MAX_THREADS,
     PIECE_VALUE_TABLES,
     Settings,
@@ -80,7 +82,7 @@ class Option(NamedTuple):
         return [word for value in self.values for word in ("var", value)]
 
 
-HASH = Option("Hash", "spin", "hash_mb", (1, 1 << 20), standard_name="hashsize")
+HASH = Option("Hash", "spin", "hash_mb", (1, MAX_HASH_MB), standard_name="hashsize")
 THREADS = Option("Threads", "spin", "threads", (1, MAX_THREADS))
 PONDER = Option("Ponder", "check", "ponder")
 OWN_BOOK = Option("OwnBook", "check", "own_book", standard_name="usebook")
@@ -95,7 +97,7 @@ COMMON = (
     THREADS,
     PONDER,
     Option("MultiPV", "spin", "lines", (1, MAX_LINES)),
-    Option("Move Overhead", "spin", "move_overhead", (0, 5000)),
+    Option("Move Overhead", "spin", "move_overhead", (0, MAX_MOVE_OVERHEAD)),
     Option("Clear Hash", "button", "clear_hash"),
     Option("Skill Level", "spin", "skill_level", (0, FULL_SKILL)),
     OWN_BOOK,

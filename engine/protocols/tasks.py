@@ -8,7 +8,8 @@ from movegen.errors import HanxinError
 from movegen.game import Game
 from search.limits import Limits
 from search.reports import Answer, Report
-from search.searcher import Search, Searcher
+from search.searcher import Searcher
+from search.thinking import COMPILING, Search
 
 
 class Thinking(Task):
@@ -100,11 +101,12 @@ class Counting(Task):
         threading.Thread(target=self._count, args=(wake,), daemon=True).start()
 
     def _count(self, wake: Callable[[], None]) -> None:
+        from perft.count import INTERPRETED_DEPTH, code_for, divide
+
         result: dict[str, int] | HanxinError
         try:
-            self._searcher.wait_until_ready(self._game.variant, self._on_note)
-            from perft.count import divide
-
+            if self._depth > INTERPRETED_DEPTH and not code_for(self._game).load_if_cached():
+                self._on_note(COMPILING)
             threads = self._searcher.settings.threads
             result = divide(self._game, self._depth, threads, self._abandoned)
         except HanxinError as error:

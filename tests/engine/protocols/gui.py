@@ -16,7 +16,7 @@ PATIENCE = 300
 
 START = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1"
 ONLY_E8F9 = "c3k1RC1/4a4/9/9/9/9/9/9/9/3K5 b - - 0 1"
-MATE_BY_A7A9 = "4k4/8R/R8/9/9/9/9/9/9/3K5 w - - 0 1"
+MATE_BY_A7A9 = "4k4/8R/R8/9/8p/9/9/9/9/3K5 w - - 0 1"
 MATED = "R3k4/8R/9/9/9/9/9/9/9/3K5 b - - 0 1"
 STALEMATED = "3k5/8R/9/9/9/9/9/9/9/4K4 b - - 0 1"
 BLACK_IS_LOST = "2b1kab2/4a4/9/9/9/9/9/9/9/RNBAKABNR b - - 0 1"

@@ -59,7 +59,7 @@ def test_every_listed_default_may_be_sent_back(uci, searches):
         ("name Hash value 0", "at least 1"),
         ("name Hash value 1.5", "whole"),
         ("name Hash", "Hash"),
-        ("name Hash value 1048576", "Hash is unchanged"),
+        ("name Hash value 1048576", "at most"),
         ("name Threads value 257", "256"),
         ("name Ponder value maybe", "'maybe'"),
         ("name Rules value mine", "wxf"),
