@@ -1,0 +1,1 @@
+"""Pictures of a position: as text for a terminal, and as SVG."""

@@ -1,0 +1,151 @@
+"""The board as rows of terminal cells."""
+
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from engine.diagram.view import View
+
+# The board brings its own background, so it reads the same on dark and light terminals.
+WOOD = "color(94) on color(180)"
+EDGE = "color(236) on color(180)"
+INK = ("bold color(160)", "bold color(16)")
+DISC = "on color(230)"
+LAST_MOVE = "on color(150)"
+
+MARGIN = 4
+"""Cells before the first file: the rank's label, and room for a bracket."""
+
+
+class Strokes(NamedTuple):
+    joints: tuple[str, str, str]
+    """For the top, middle and bottom of the grid: its left, middle and right."""
+    across: str
+    down: str
+    falling: str
+    rising: str
+    palace: str
+    """A palace's corner or centre, where there is no room for its diagonals."""
+
+
+BOX_STROKES = Strokes(("┌┬┐", "├┼┤", "└┴┘"), "─", "│", "╲", "╱", "╳")
+ASCII_STROKES = Strokes(("+++", "+++", "+++"), "-", "|", "\\", "/", "x")
+
+
+class Scale(NamedTuple):
+    """Terminal cells from one point to the next."""
+
+    across: int
+    down: int
+
+    def width(self, view: View) -> int:
+        return MARGIN + (view.columns - 1) * self.across + 3
+
+    def height(self, view: View) -> int:
+        river = self.down == 1 and view.river_row is not None
+        return (view.rows - 1) * self.down + 3 + river
+
+
+SCALES = (Scale(4, 2), Scale(4, 1), Scale(3, 1), Scale(2, 1))
+
+
+def largest_scale(view: View, width: int, height: int | None = None) -> Scale:
+    for scale in SCALES:
+        if scale.width(view) <= width and (height is None or scale.height(view) <= height):
+            return scale
+    return next((scale for scale in SCALES[1:] if scale.width(view) <= width), SCALES[-1])
+
+
+def draw_board(view: View, scale: Scale, strokes: Strokes, colour: bool) -> list[Text]:
+    """Return the board's lines, which are all as wide as each other."""
+    canvas = _Canvas(view, scale, strokes, colour)
+    canvas.draw_grid()
+    canvas.draw_palaces()
+    canvas.draw_river()
+    canvas.draw_labels()
+    canvas.draw_pieces()
+    return [Text.assemble(*row) for row in canvas.cells]
+
+
+class _Canvas:
+    def __init__(self, view: View, scale: Scale, strokes: Strokes, colour: bool) -> None:
+        self.view, self.scale, self.strokes, self.colour = view, scale, strokes, colour
+        self.cells = [[(" ", WOOD)] * scale.width(view) for _ in range(scale.height(view))]
+
+    def x(self, column: int) -> int:
+        return MARGIN + column * self.scale.across
+
+    def y(self, row: int) -> int:
+        river = self.view.river_row
+        past_river = self.scale.down == 1 and river is not None and row > river
+        return 1 + row * self.scale.down + past_river
+
+    def put(self, x: int, y: int, text: str, style: str = WOOD) -> None:
+        """A double-width character leaves the cell after it empty, so columns stay in line."""
+        for character in text:
+            self.cells[y][x] = (character, style)
+            if cell_len(character) == 2:
+                x += 1
+                self.cells[y][x] = ("", style)
+            x += 1
+
+    def draw_grid(self) -> None:
+        view, river = self.view, self.view.river_row
+        for row in range(view.rows):
+            y = self.y(row)
+            self.put(MARGIN, y, self.strokes.across * (self.x(view.columns - 1) - MARGIN))
+            for column in range(view.columns):
+                side = 0 if column == 0 else 2 if column == view.columns - 1 else 1
+                ashore = side != 1 or river is None
+                above = row > 0 and (ashore or row - 1 != river)
+                below = row < view.rows - 1 and (ashore or row != river)
+                level = 1 if above and below else 2 if above else 0
+                self.put(self.x(column), y, self.strokes.joints[level][side])
+                if below and self.y(row + 1) > y + 1:
+                    self.put(self.x(column), y + 1, self.strokes.down)
+
+    def draw_palaces(self) -> None:
+        for (column, row), (to_column, to_row) in self.view.diagonals():
+            x, y, to_x, to_y = self.x(column), self.y(row), self.x(to_column), self.y(to_row)
+            if self.scale.down == 1:
+                self.put(x, y, self.strokes.palace)
+                self.put(to_x, to_y, self.strokes.palace)
+            else:
+                falls = (to_x > x) == (to_y > y)
+                stroke = self.strokes.falling if falls else self.strokes.rising
+                self.put((x + to_x) // 2, (y + to_y) // 2, stroke)
+
+    def draw_river(self) -> None:
+        if self.view.river_row is None:
+            return
+        names = self.view.decoration.river_names if self.view.characters else ("~ ~ ~",) * 2
+        span = self.x(self.view.columns - 1) - MARGIN
+        for name, quarter in zip(names, (1, 3), strict=True):
+            x = MARGIN + span * quarter // 4 - cell_len(name) // 2
+            self.put(x, self.y(self.view.river_row) + 1, name)
+
+    def draw_labels(self) -> None:
+        for y, labels in zip((0, -1), self.view.file_labels(), strict=True):
+            for column, label in enumerate(labels):
+                self.put(self.x(column), y, label, EDGE)
+        for row, label in enumerate(self.view.rank_labels()):
+            self.put(0, self.y(row), label.rjust(2), EDGE)
+
+    def draw_pieces(self) -> None:
+        view = self.view
+        for (column, row), piece in view.pieces.items():
+            label, x, y = view.label(piece), self.x(column), self.y(row)
+            if cell_len(label) == 1 and self.scale.across > 3:
+                label, x = f" {label} ", x - 1
+            disc = LAST_MOVE if (column, row) in view.last_move else DISC
+            shade = "" if self.colour or piece.isupper() else " reverse"
+            self.put(x, y, label, f"{INK[piece.islower()]} {disc}{shade}")
+        for column, row in view.last_move:
+            piece = view.pieces.get((column, row), "")
+            x, y = self.x(column), self.y(row)
+            if not piece:
+                self.put(x, y, "*", f"{INK[1]} {LAST_MOVE}")
+            elif self.scale.across > 2:
+                self.put(x - 1, y, "[", f"{INK[1]} {LAST_MOVE}")
+                self.put(x + cell_len(view.label(piece)), y, "]", f"{INK[1]} {LAST_MOVE}")

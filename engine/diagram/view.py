@@ -1,0 +1,70 @@
+"""A position as seen from one side of the table: what both kinds of picture are drawn from."""
+
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+from engine.diagram.decoration import Point, decoration_of
+from engine.notation.moves import usable_notation
+from movegen.game import Game, split_move
+
+RED_FILE_NUMERALS = "一二三四五六七八九"
+
+
+def point_of(name: str) -> Point:
+    return ascii_lowercase.index(name[0]), int(name[1:])
+
+
+class View:
+    """Columns run from the left of the picture and rows from its top."""
+
+    def __init__(
+        self, game: Game, *, flipped: bool = False, characters: bool = True, notation: str = "ucci"
+    ) -> None:
+        self.columns, self.rows = game.files, game.ranks
+        self.flipped, self.characters = flipped, characters
+        self.notation = usable_notation(game.variant, notation)
+        self.decoration = decoration_of(game.variant)
+        self.pieces = {self.locate(name): piece for name, piece in game.pieces().items()}
+        self.last_move = self.ends(game.moves[-1]) if game.moves else ()
+
+    def place(self, point: Point) -> Point:
+        """The column and row of a file and rank."""
+        file, rank = point
+        return (self.columns - 1 - file, rank) if self.flipped else (file, self.rows - 1 - rank)
+
+    def locate(self, name: str) -> Point:
+        return self.place(point_of(name))
+
+    def ends(self, move: str) -> tuple[Point, ...]:
+        return tuple(self.locate(name) for name in split_move(move)[:2])
+
+    def label(self, piece: str) -> str:
+        return self.decoration.label(piece, self.characters)
+
+    @property
+    def river_row(self) -> int | None:
+        """The row just above the river."""
+        bank = self.decoration.river
+        return None if bank is None else min(self.place((0, r))[1] for r in (bank, bank + 1))
+
+    def diagonals(self) -> list[tuple[Point, Point]]:
+        return [(self.place(a), self.place(b)) for a, b in self.decoration.diagonals()]
+
+    def file_labels(self) -> tuple[Sequence[str], Sequence[str]]:
+        """The top and bottom edges, lettered or numbered as the notation names the files."""
+        red: Sequence[str]
+        black: Sequence[str]
+        if self.notation in ("wxf", "chinese", "traditional"):
+            black = [str(file + 1) for file in range(self.columns)]
+            numerals = self.characters and self.notation != "wxf"
+            red = (RED_FILE_NUMERALS if numerals else black)[::-1]
+        elif self.notation == "chesmayne":
+            red = black = "ABCDEFGHJ"
+        else:
+            red = black = ascii_lowercase[: self.columns]
+        return (red[::-1], black[::-1]) if self.flipped else (black, red)
+
+    def rank_labels(self) -> list[str]:
+        first = 1 if self.notation in ("pychess", "chesmayne") else 0
+        labels = [str(rank + first) for rank in range(self.rows)]
+        return labels if self.flipped else labels[::-1]
