@@ -10,12 +10,16 @@ from movegen.errors import HanxinError
 
 # Each names a module of this package that defines a command called `command`.
 COMMANDS = (
+    "analyse",
     "convert",
+    "diagram",
     "doctor",
     "judge",
     "match",
     "openings",
     "perft",
+    "play",
+    "review",
     "train",
     "warmup",
 )

@@ -1,0 +1,122 @@
+"""`hanxin analyse`: the best lines in a position, a game or a file of positions."""
+
+from functools import partial
+from itertools import chain, islice
+from typing import Any
+
+import click
+
+from engine.commands import options, terminal_options
+from engine.records.record import GameRecord
+from engine.review.wording import title
+from engine.terminal.analysis import Analysis
+from engine.terminal.batch import print_analysis, stream_analysis
+from engine.terminal.display import Display
+from engine.terminal.positions import is_position, node_at, pick, read_source
+from engine.terminal.screen import converse
+from movegen.errors import HanxinError
+from search.limits import Limits
+from search.searcher import Searcher
+from search.settings import MAX_LINES, Settings
+
+USUAL_LIMITS = Limits(movetime=2000)
+LINES_ON_SCREEN = 3
+
+
+@click.command("analyse")
+@terminal_options.source_argument
+@options.fen_option
+@terminal_options.moves_option
+@terminal_options.game_option
+@terminal_options.ply_option
+@terminal_options.limit_options
+@click.option(
+    "--lines",
+    type=click.IntRange(1, MAX_LINES),
+    metavar="N",
+    help=f"Show the N best lines.  [default: 1; {LINES_ON_SCREEN} when interactive]",
+)
+@options.threads_option
+@terminal_options.hash_option
+@terminal_options.notation_option
+@terminal_options.letters_option
+@terminal_options.flip_option
+@terminal_options.ascii_option
+@options.rules_option
+@options.move_limit_option
+@options.variant_option
+@options.json_option
+def command(
+    *,
+    source: tuple[str, ...],
+    fen: str | None,
+    moves: str,
+    number: int | None,
+    ply: int | None,
+    depth: int | None,
+    movetime: int | None,
+    nodes: int | None,
+    lines: int | None,
+    threads: int,
+    hash_mb: int,
+    rules: str,
+    move_limit: int | None,
+    variant: str,
+    as_json: bool,
+    **looks: Any,
+) -> None:
+    """Show the best lines in a position, a game or a file of positions.
+
+    On a terminal it is interactive. With a limit, with --json or piped, it prints its result and
+    exits, after two seconds a position unless told otherwise. A FILE of - is standard input.
+    """
+    name, display = terminal_options.source_of(source, fen, variant), Display(**looks)
+    limits = terminal_options.limits_of(depth, movetime, nodes)
+    entries = read_source(name, variant, number)
+    head = list(islice(entries, 2))
+    is_alone = head[0].number == head[-1].number
+    is_list = not is_alone and not any(
+        isinstance(content, GameRecord) and content.moves for _, content in head
+    )
+    is_live = display.is_interactive and not (limits or as_json or is_list)
+    lines = lines or (LINES_ON_SCREEN if is_live else 1)
+    searcher = Searcher(Settings(hash_mb=hash_mb, threads=threads, lines=lines))
+
+    if is_live:
+        record = head[0].record
+        opens_at = ply if ply is not None or moves or is_position(name) else 0
+        game = record.game_at(node_at(record, opens_at, moves), rules, move_limit)
+        terminal_options.wait_for(searcher, game.variant)
+        board = Analysis(display, searcher, record, game, partial(pick, name, variant))
+        if len(head) > 1:
+            board.say(str(head[1].content) if is_alone else "For the next game, type: game 2")
+        converse(board)
+        return
+
+    has_failed = False
+    for entry in chain(head, entries):
+        try:
+            game = entry.record.game_at(node_at(entry.record, ply, moves), rules, move_limit)
+        except HanxinError as error:
+            where = "" if is_alone or error is entry.content else f"game {entry.number}: "
+            click.echo(f"Error: {where}{error}", err=True)
+            has_failed = True
+            continue
+        # A result should not depend on the positions before it.
+        terminal_options.wait_for(searcher, game.variant).new_game()
+        if as_json:
+            emit = partial(_emit, entry.number)
+            stream_analysis(searcher, game, limits or USUAL_LIMITS, looks["notation"], emit)
+            continue
+        if is_alone:
+            display.say(*display.board(game))
+        else:
+            heading = title(entry.record) if entry.record.tags else ""
+            display.say(*[""] * (entry.number > 1), f"#{entry.number} {heading}".strip())
+        print_analysis(searcher, game, limits or USUAL_LIMITS, display)
+    if has_failed:
+        raise SystemExit(1)
+
+
+def _emit(position: int, fields: dict[str, Any]) -> None:
+    options.echo_json({"position": position, **fields})

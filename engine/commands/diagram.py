@@ -1,0 +1,52 @@
+"""`hanxin diagram`: a position as SVG."""
+
+import sys
+
+import click
+
+from engine.commands import options, terminal_options
+from engine.diagram.svg import draw_svg
+from engine.diagram.view import View
+from engine.notation.moves import read_move
+from engine.records.replace import replace_when_whole
+from engine.terminal.positions import node_at, pick
+
+
+@click.command("diagram")
+@terminal_options.source_argument
+@options.fen_option
+@terminal_options.moves_option
+@terminal_options.game_option
+@terminal_options.ply_option
+@click.option("--arrow", "arrows", metavar="MOVE", multiple=True, help="Draw a move as an arrow.")
+@click.option("-o", "--output", metavar="FILE", default="-", help="Write to a file, not to stdout.")
+@terminal_options.notation_option
+@terminal_options.letters_option
+@terminal_options.flip_option
+@options.variant_option
+def command(
+    *,
+    source: tuple[str, ...],
+    fen: str | None,
+    moves: str,
+    number: int | None,
+    ply: int | None,
+    arrows: tuple[str, ...],
+    output: str,
+    notation: str,
+    letters: bool,
+    flip: bool,
+    variant: str,
+) -> None:
+    """Draw a position, or the end of a game, as SVG."""
+    name = terminal_options.source_of(source, fen, variant)
+    terminal_options.refuse_to_overwrite(name, output)
+    record = pick(name, variant, number or 1)
+    game = record.game_at(node_at(record, ply, moves))
+    view = View(game, flipped=flip, characters=not letters, notation=notation)
+    picture = draw_svg(view, [read_move(game, text) for text in arrows])
+    if output == "-":
+        sys.stdout.buffer.write(picture.encode())
+    else:
+        with replace_when_whole(output) as stream:
+            stream.write(picture)

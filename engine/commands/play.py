@@ -1,0 +1,133 @@
+"""`hanxin play`: a game against the engine."""
+
+import random
+from datetime import date
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from engine.commands import options, terminal_options
+from engine.matches.clocks import TimeControl, parse_time_control
+from engine.records.files import read_games
+from engine.records.record import GameRecord
+from engine.terminal.conversation import pgn_path
+from engine.terminal.display import Display
+from engine.terminal.handicaps import HANDICAPS, handicap_fen
+from engine.terminal.play import Play
+from engine.terminal.positions import pick, read_position
+from engine.terminal.screen import converse
+from engine.terminal.terms import COLOURS, TAG, Terms
+from movegen.errors import HanxinError
+from movegen.outcome import BLACK
+from search.searcher import Searcher
+from search.settings import FULL_SKILL, Settings
+
+
+@click.command("play")
+@click.option(
+    "--colour",
+    "--color",
+    type=click.Choice([*COLOURS, "random"], case_sensitive=False),
+    help="Your side.  [default: red, or the side to move]",
+)
+@click.option(
+    "--skill",
+    type=click.IntRange(0, FULL_SKILL),
+    metavar="N",
+    help=f"The engine's level, from 0 to {FULL_SKILL}.  [default: {FULL_SKILL}]",
+)
+@click.option(
+    "--tc",
+    type=parse_time_control,
+    metavar="CLOCK",
+    help="A clock for each side: 10:00+5 is ten minutes, and five seconds a move.",
+)
+@click.option(
+    "--handicap",
+    type=click.Choice(list(HANDICAPS), case_sensitive=False),
+    metavar="NAME",
+    help=f"What the engine gives you: {', '.join(HANDICAPS)}.",
+)
+@options.fen_option
+@click.option("--resume", metavar="FILE", help="Play on from the end of a saved game.")
+@click.option("--save", metavar="FILE", help="Keep the game in this PGN file after every move.")
+@terminal_options.limit_options
+@options.threads_option
+@terminal_options.hash_option
+@terminal_options.notation_option
+@terminal_options.letters_option
+@terminal_options.flip_option
+@terminal_options.ascii_option
+@options.rules_option
+@options.move_limit_option
+@options.variant_option
+def command(
+    *,
+    colour: str | None,
+    skill: int | None,
+    tc: TimeControl | None,
+    handicap: str | None,
+    fen: str | None,
+    resume: str | None,
+    save: str | None,
+    depth: int | None,
+    movetime: int | None,
+    nodes: int | None,
+    threads: int,
+    hash_mb: int,
+    rules: str,
+    move_limit: int | None,
+    variant: str,
+    **looks: Any,
+) -> None:
+    """Play against the engine. Without a clock or a limit it thinks for a second a move."""
+    if sum(start is not None for start in (handicap, fen, resume)) > 1:
+        raise click.UsageError("choose one of --handicap, --fen and --resume")
+    if handicap and variant != "xiangqi":
+        raise click.UsageError("the handicaps are xiangqi's")
+    if resume is None:
+        record = read_position(terminal_options.source_of((), fen, variant), variant)
+        record.tags["Date"] = f"{date.today():%Y.%m.%d}"
+    else:
+        record = pick(resume, variant, 1)
+    plies = len(record.moves)
+    terms = Terms.from_tags(record.tags, plies) or Terms(side=record.game_at().side)
+
+    # What is asked for now wins over what was saved.
+    if colour:
+        terms.side = COLOURS.index(random.choice(COLOURS) if colour == "random" else colour)
+    if tc:
+        terms.set_clocks(tc, plies)
+    if click.get_current_context().get_parameter_source("rules") != ParameterSource.DEFAULT:
+        terms.rules = rules
+    terms.skill = terms.skill if skill is None else skill
+    terms.move_limit = terms.move_limit if move_limit is None else move_limit
+    terms.limits = terminal_options.limits_of(depth, movetime, nodes) or terms.limits
+    if handicap:
+        record = GameRecord(handicap_fen(HANDICAPS[handicap], terms.side ^ 1), tags=record.tags)
+        terms.free_moves = HANDICAPS[handicap].free_moves
+
+    own_file = Path(resume) if resume and _is_ours_alone(resume, record) else None
+    autosave = pgn_path(save) if save else None
+    if autosave and autosave.exists() and not (own_file and autosave.samefile(own_file)):
+        raise HanxinError(f"{autosave} exists: choose another name, or --resume it as well")
+
+    display = Display(**looks)
+    display.flipped ^= terms.side == BLACK
+    searcher = Searcher(Settings(hash_mb=hash_mb, threads=threads, own_book=True))
+    game = Play(display, terminal_options.wait_for(searcher, record.variant), record, terms)
+    game.path, game.autosave = own_file, autosave
+    if autosave:
+        game.write(autosave)
+    converse(game)
+
+
+def _is_ours_alone(name: str, record: GameRecord) -> bool:
+    """Whether saving this game over the file that it came from would lose nothing."""
+    path = Path(name)
+    if TAG not in record.tags or path.suffix.lower() != ".pgn" or not path.is_file():
+        return False
+    return len(list(islice(read_games(path), 2))) == 1

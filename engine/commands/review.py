@@ -1,0 +1,146 @@
+"""`hanxin review`: find the errors in a game or a collection."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn as Bar
+from rich.progress import MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from engine.commands import options, terminal_options
+from engine.following import follow
+from engine.records.errors import RecordError
+from engine.records.files import format_game
+from engine.records.record import GameRecord
+from engine.records.replace import replace_when_whole
+from engine.review.annotation import annotated, review_fields
+from engine.review.grading import Review, review_game
+from engine.review.page import Page
+from engine.terminal.display import Display
+from engine.terminal.positions import Entry, read_source
+from engine.terminal.review import describe
+from movegen.game import Game
+from search.limits import Limits
+from search.reports import Answer
+from search.searcher import Searcher
+from search.settings import Settings
+
+USUAL_LIMITS = Limits(movetime=300)
+
+
+@click.command("review")
+@click.argument("file")
+@click.option("--pgn", "-o", metavar="FILE", help="Write annotated PGN; - for stdout.")
+@click.option("--html", metavar="FILE", help="Write a web page to step through.")
+@terminal_options.game_option
+@terminal_options.limit_options
+@options.threads_option
+@terminal_options.hash_option
+@terminal_options.notation_option
+@terminal_options.letters_option
+@terminal_options.ascii_option
+@options.rules_option
+@options.move_limit_option
+@options.json_option
+def command(
+    *,
+    file: str,
+    pgn: str | None,
+    html: str | None,
+    number: int | None,
+    depth: int | None,
+    movetime: int | None,
+    nodes: int | None,
+    threads: int,
+    hash_mb: int,
+    rules: str,
+    move_limit: int | None,
+    as_json: bool,
+    **looks: Any,
+) -> None:
+    """Find the inaccuracies, mistakes and blunders in each game of a file.
+
+    Each position gets 300 ms unless told otherwise. Ctrl-C keeps the games finished so far.
+    """
+    terminal_options.refuse_to_overwrite(file, pgn, html)
+    if html == "-" or (pgn == "-" and as_json):
+        raise click.UsageError("only one of --json and --pgn can go to stdout, and --html cannot")
+    display, notation = Display(**looks), looks["notation"]
+    reviewer = Reviewer(
+        Searcher(Settings(hash_mb=hash_mb, threads=threads)),
+        terminal_options.limits_of(depth, movetime, nodes) or USUAL_LIMITS,
+        rules,
+        move_limit,
+    )
+    page = Page(notation, characters=not looks["letters"])
+    with ExitStack() as outputs:
+        # Both are opened first, so that a bad name shows before the work and not after it.
+        pgn_file = outputs.enter_context(replace_when_whole(pgn)) if pgn and pgn != "-" else None
+        html_file = outputs.enter_context(replace_when_whole(html)) if html else None
+        reviews = reviewer.review_all(read_source(file, "xiangqi", number))
+        first = next(reviews, None)
+        if first is None:
+            raise SystemExit(1)
+        for index, review in chain([first], reviews):
+            if pgn:
+                pgn_notation = "iccs" if notation == "ucci" else notation
+                text = format_game(annotated(review, pgn_notation), "pgn", pgn_notation)
+                if pgn_file:
+                    pgn_file.write(text)
+                else:
+                    sys.stdout.buffer.write(text.encode())
+            if html:
+                page.add(review)
+            if as_json:
+                options.echo_json({"game": index, **review_fields(review)})
+            elif pgn != "-":
+                display.say(*[""] * (index > first[0]), *describe(review, display))
+        if html_file:
+            html_file.write(page.html())
+    if reviewer.has_failed:
+        raise SystemExit(1)
+
+
+class Reviewer:
+    def __init__(
+        self, searcher: Searcher, limits: Limits, rules: str, move_limit: int | None
+    ) -> None:
+        self.searcher, self.limits = searcher, limits
+        self.rules, self.move_limit = rules, move_limit
+        self.has_failed = False
+
+    def review_all(self, entries: Iterable[Entry]) -> Iterator[tuple[int, Review]]:
+        """Report a game that cannot be reviewed and go on. Ctrl-C ends the run in good order."""
+        try:
+            for number, record in entries:
+                if isinstance(record, RecordError):
+                    self.fail(f"Error: {record}")
+                elif not record.moves:
+                    self.fail(f"Error: game {number} has no moves; try hanxin analyse")
+                else:
+                    yield number, self.review(record, number)
+        except KeyboardInterrupt:
+            self.fail("Interrupted.")
+
+    def fail(self, message: str) -> None:
+        click.echo(message, err=True)
+        self.has_failed = True
+
+    def review(self, record: GameRecord, number: int) -> Review:
+        terminal_options.wait_for(self.searcher, record.variant).new_game()
+        game = record.game_at(None, self.rules, self.move_limit)
+        console = Console(stderr=True)
+        columns = f"Game {number}", Bar(), MofNCompleteColumn(), TimeRemainingColumn()
+        is_hidden = not console.is_interactive
+        with Progress(*columns, console=console, transient=True, disable=is_hidden) as progress:
+            task = progress.add_task("", total=len(game.moves) + 1)
+
+            def search(position: Game) -> Answer:
+                progress.advance(task)
+                return follow(self.searcher, position, self.limits)
+
+            return review_game(record, game, search)

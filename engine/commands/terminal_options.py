@@ -1,0 +1,85 @@
+"""What `analyse`, `play`, `review` and `diagram` share on the command line."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from engine.notation.moves import NOTATIONS
+from engine.terminal.positions import is_position
+from movegen.games import new_game
+from search.limits import MAX_PLY, Limits
+from search.searcher import Searcher
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MAX_MOVETIME = 10**9
+MAX_NODES = 10**18
+
+source_argument = click.argument("source", nargs=-1, metavar="[FEN | FILE]")
+game_option = click.option(
+    "--game", "number", type=click.IntRange(1), metavar="N", help="Take only this game of the file."
+)
+ply_option = click.option(
+    "--ply",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Take the position after N plies of the game.",
+)
+moves_option = click.option("--moves", default="", help="Moves to play first, in any notation.")
+notation_option = click.option(
+    "--notation",
+    type=click.Choice(NOTATIONS, case_sensitive=False),
+    metavar="NAME",
+    default="ucci",
+    help=f"How to write moves and name files: {', '.join(NOTATIONS)}.  [default: ucci]",
+)
+letters_option = click.option("--letters", is_flag=True, help="Letters for pieces, not characters.")
+flip_option = click.option("--flip", is_flag=True, help="Turn the board round.")
+ascii_option = click.option("--ascii", "plain", is_flag=True, help="Print nothing but ASCII.")
+hash_option = click.option(
+    "--hash",
+    "hash_mb",
+    type=click.IntRange(1),
+    metavar="MB",
+    default=64,
+    help="The hash table's size.  [default: 64]",
+)
+
+
+def limit_options(command: F) -> F:
+    for name, metavar, highest, words in (
+        ("--nodes", "N", MAX_NODES, "Stop each search after N nodes."),
+        ("--movetime", "MS", MAX_MOVETIME, "Stop each search after so many milliseconds."),
+        ("--depth", "N", MAX_PLY, "Stop each search at depth N."),
+    ):
+        kind = click.IntRange(1, highest)
+        command = click.option(name, type=kind, metavar=metavar, help=words)(command)
+    return command
+
+
+def limits_of(depth: int | None, movetime: int | None, nodes: int | None) -> Limits | None:
+    limits = Limits(depth=depth, movetime=movetime, nodes=nodes)
+    return limits if limits.is_bounded else None
+
+
+def source_of(words: tuple[str, ...], fen: str | None, variant: str) -> str:
+    """A FEN typed without quotes arrives as several words."""
+    if words and fen is not None:
+        raise click.UsageError("give the position once: as an argument or with --fen")
+    if fen is not None and not is_position(fen):
+        return new_game(fen, variant).start_fen  # Most likely an error, which says what is wrong.
+    return fen or " ".join(words) or "startpos"
+
+
+def refuse_to_overwrite(source: str, *outputs: str | None) -> None:
+    files = [os.path.realpath(name) for name in (source, *outputs) if name and name != "-"]
+    if len(set(files)) < len(files):
+        raise click.UsageError("each output needs a file of its own, apart from the input")
+
+
+def wait_for(searcher: Searcher, variant: str) -> Searcher:
+    """A person would rather wait for the compiler than hear from the stand-in."""
+    searcher.wait_until_ready(variant, on_note=lambda note: click.echo(note, err=True))
+    return searcher

@@ -1,0 +1,74 @@
+"""Scores, lines and games as people read them. Scores are in soldiers, from Red's side."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.notation.moves import write_line
+from engine.records.record import GameRecord
+from movegen.game import MAX_GAME_PLIES, Game
+from movegen.outcome import RED, SIDE_NAMES, Outcome
+from search.reports import Report
+from search.scores import MAX_EVAL
+
+
+class Standing(NamedTuple):
+    """How the game stands in one position."""
+
+    score: str
+    """`+0.35`, `-M3` (Black mates in three), `+win` (by rule), or a finished game's result."""
+    wdl: tuple[int, int, int]
+    """Thousandths: Red wins, a draw, Black wins."""
+
+    @classmethod
+    def of_report(cls, report: Report, side: int) -> "Standing":
+        value = report.score.value if side == RED else -report.score.value
+        sign = "+" if value > 0 else "-"
+        if report.score.mate is not None:
+            score = f"{sign}M{abs(report.score.mate)}"
+        else:
+            score = f"{sign}win" if abs(value) > MAX_EVAL else soldiers(value)
+        return cls(score, report.wdl if side == RED else report.wdl[::-1])
+
+    @classmethod
+    def of_outcome(cls, outcome: Outcome) -> "Standing":
+        wdl = {"1-0": (1000, 0, 0), "0-1": (0, 0, 1000)}.get(outcome.result, (0, 1000, 0))
+        return cls(outcome.result, wdl)
+
+    def chance(self, side: int = RED) -> float:
+        """From 0 to 1, a draw counting as half a win."""
+        return (self.wdl[0 if side == RED else 2] + self.wdl[1] / 2) / 1000
+
+
+def soldiers(value: int) -> str:
+    return f"{value / 100:+.2f}" if value else "0.00"
+
+
+def playable(game: Game, moves: Sequence[str]) -> tuple[str, ...]:
+    """As much of a search's line as a game has room for."""
+    return tuple(moves[: MAX_GAME_PLIES - len(game.moves)])
+
+
+def move_number(game: Game, plies_ahead: int = 0) -> str:
+    """`12.` for Red's move, `12...` for Black's."""
+    moves_ahead, side = divmod(game.side + plies_ahead, 2)
+    return f"{game.move_number + moves_ahead}{'.' if side == RED else '...'}"
+
+
+def numbered(game: Game, moves: Sequence[str], notation: str) -> str:
+    words = []
+    for ply, text in enumerate(write_line(game, playable(game, moves), notation)):
+        is_reply = ply > 0 and (game.side + ply) % 2 != RED
+        words.append(text if is_reply else f"{move_number(game, ply)} {text}")
+    return " ".join(words)
+
+
+def player(record: GameRecord, side: int) -> str:
+    return record.tags.get(SIDE_NAMES[side], "").strip("? ") or SIDE_NAMES[side]
+
+
+def title(record: GameRecord) -> str:
+    """The players and the result. A composed problem has a name instead of players."""
+    players = tuple(player(record, side) for side in range(2))
+    name = (record.tags.get("Title") or record.tags.get("Event", "")).strip("? ")
+    heading = name if name and players == SIDE_NAMES else " v ".join(players)
+    return heading if record.result == "*" else f"{heading}, {record.result}"

@@ -1,0 +1,1 @@
+"""Analysing and playing in a terminal."""

@@ -1,0 +1,212 @@
+"""The analysis board: walk a game and its variations while the engine keeps thinking."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+
+from rich.text import Text
+
+from engine.records.limits import MAX_NESTING, TOO_DEEP
+from engine.records.record import GameRecord, Node
+from engine.review.wording import soldiers, title
+from engine.terminal.conversation import Command, Conversation, whole_number
+from engine.terminal.display import Display
+from engine.terminal.lines import BestLines, effort, status, verdict
+from engine.terminal.positions import is_position, read_position
+from movegen.errors import HanxinError
+from movegen.game import MAX_GAME_PLIES, Game
+from movegen.outcome import RED
+from search.limits import Limits
+from search.searcher import Searcher
+from search.settings import MAX_LINES
+from search.thinking import Search
+
+ROWS_A_LINE = 3
+COMMENT_ROWS = 3
+KEYS = {"left": "back", "right": "next", "home": "start", "end": "end"}
+
+
+class Analysis(Conversation):
+    HINT = "Type a move, or help.  Left/Right: step  Up/Down: variations  Tab: flip"
+
+    def __init__(
+        self,
+        display: Display,
+        searcher: Searcher,
+        record: GameRecord,
+        game: Game,
+        load: Callable[[int], GameRecord],
+    ) -> None:
+        """`load` fetches another game of the same file by its number."""
+        super().__init__(display, searcher, record, game)
+        self.load = load
+        self.best = BestLines()
+        self.search: Search | None = None
+        self.searched: Node | None = None
+        self.split = ""
+        self.shows_split = False
+
+    def own_commands(self) -> list[Command]:
+        return [
+            Command("next N", "go forward one ply or N (Right)", self.forward, "n forward"),
+            Command("back N", "go back one ply or N (Left)", self.back, "b"),
+            Command("start", "go to the start (Home)", lambda _: self.go_to(self.record.root)),
+            Command("end", "go to the end of this line (End)", self.go_to_end),
+            Command("other", "swap the last move for a variation (Down, Up)", self.other),
+            Command("main", "go back to the main line", self.leave_variation),
+            Command("delete", "remove the last move and all that follows it", self.delete),
+            Command("best N", "play the first move of the best line, or of line N", self.play_best),
+            Command("lines N", "show the N best lines", self.set_lines),
+            Command("eval", "show or hide material and position", self.toggle_split, "e"),
+            Command("comment TEXT", "add a comment to the last move", self.comment),
+            Command("game N", "open game N of the file; or paste a FEN", self.open_game),
+        ]
+
+    def press(self, key: str) -> None:
+        if key in KEYS:
+            self.enter(KEYS[key])
+        elif key in ("up", "down"):
+            self.enter("other back" if key == "up" else "other")
+        else:
+            super().press(key)
+
+    def play(self, text: str) -> None:
+        if is_position(text):
+            self.open(read_position(text, self.game.variant), "paste", at_end=True)
+        else:
+            self.add(self.read(text))
+
+    def add(self, move: str) -> None:
+        is_new = all(child.move != move for child in self.node.children)
+        if is_new and self.node.children and len(self.turnings()) >= MAX_NESTING:
+            raise HanxinError(TOO_DEEP)
+        self.game.push(move)
+        self.node = self.node.add(move)
+        self.is_saved &= not is_new
+
+    def go_to(self, node: Node) -> None:
+        self.node = node
+        self.game = self.record.game_at(node, self.game.rules, self.game.move_limit)
+
+    def forward(self, plies: str) -> None:
+        count = whole_number(plies or "1", "the count", 1, MAX_GAME_PLIES)
+        if not self.node.children:
+            raise HanxinError("This is the end of the line.")
+        self.go_to(self.node.continuation()[:count][-1])
+
+    def back(self, plies: str) -> None:
+        node = self.node
+        for _ in range(whole_number(plies or "1", "the count", 1, MAX_GAME_PLIES)):
+            node = node.parent or node
+        self.go_to(node)
+
+    def go_to_end(self, _: str) -> None:
+        self.go_to([self.node, *self.node.continuation()][-1])
+
+    def other(self, direction: str) -> None:
+        """Go to the last move's next alternative, or else into a variation that starts here."""
+        siblings = self.node.parent.children if self.node.parent else []
+        if len(siblings) > 1:
+            step = -1 if direction == "back" else 1
+            self.go_to(siblings[(siblings.index(self.node) + step) % len(siblings)])
+        elif len(self.node.children) > 1:
+            self.go_to(self.node.children[1])
+        else:
+            raise HanxinError("There is no variation here. Type a move to start one.")
+
+    def turnings(self) -> list[Node]:
+        """The positions at which the way here left a line for a variation, the latest first."""
+        found, node = [], self.node
+        while node.parent:
+            if node.parent.children[0] is not node:
+                found.append(node.parent)
+            node = node.parent
+        return found
+
+    def leave_variation(self, _: str) -> None:
+        self.go_to([self.node, *self.turnings()][-1])
+
+    def delete(self, _: str) -> None:
+        parent = self.node.parent
+        if parent is None:
+            raise HanxinError("There is no move to delete.")
+        if not self.node.children or self.insists("Moves follow this one. Delete again for all."):
+            parent.children.remove(self.node)
+            self.is_saved = False
+            self.go_to(parent)
+
+    def play_best(self, number: str) -> None:
+        lines = self.best.latest() if self.searched is self.node else []
+        if not lines:
+            raise HanxinError("There is no line to play yet.")
+        self.add(lines[whole_number(number or "1", "the line", 1, len(lines)) - 1].pv[0])
+
+    def set_lines(self, number: str) -> None:
+        lines = whole_number(number, "lines", 1, MAX_LINES)
+        self.close()
+        self.searcher.configure(self.searcher.settings._replace(lines=lines))
+
+    def toggle_split(self, _: str) -> None:
+        self.shows_split = not self.shows_split
+
+    def comment(self, text: str) -> None:
+        self.node.add_comment(text)
+        self.is_saved &= not text
+
+    def open_game(self, number: str) -> None:
+        self.open(self.load(whole_number(number, "the game", 1, sys.maxsize)), "ask")
+
+    def open(self, record: GameRecord, action: str, at_end: bool = False) -> None:
+        if self.may_discard(action):
+            self.record, self.path, self.is_saved = record, None, True
+            self.go_to([record.root, *record.main_line()][-1 if at_end else 0])
+
+    def advance(self, wait: bool = False) -> None:
+        if self.searched is self.node:
+            return
+        self.close()
+        self.searched, self.best = self.node, BestLines()
+        sign = 1 if self.game.side == RED else -1
+        material, position = (soldiers(sign * term) for term in self.searcher.evaluate(self.game))
+        self.split = f"Material {material}  Position {position}"
+        if self.game.legal_moves():
+            self.search = self.searcher.start(self.game, Limits(infinite=True), self.best.add)
+
+    def close(self) -> None:
+        if self.search:
+            self.search.stop()
+            self.search.wait()
+        self.search = self.searched = None
+
+    def panel(self, width: int, height: int) -> list[Text]:
+        fit = partial(self.display.fit, width=width)
+        moves, opening = self.history()
+        names = [title(self.record) if self.record.tags else "", opening]
+        rows = [row for name in names for row in fit(name, 1, style="dim")]
+        if moves:
+            where = " (variation)" if self.turnings() else ""
+            rows += fit(f"After {moves[-1]}{self.node.mark}{where}", 1)
+        rows.append(status(self.game))
+        if replies := [self.display.move(self.game, child.move) for child in self.node.children]:
+            rows += fit("Next: " + " or ".join(replies), 2)
+        comment = f"{self.node.preface} {self.node.comment}"
+        reports = self.best.latest()
+        spare = height - len(rows) - 3 - (1 + ROWS_A_LINE) * self.searcher.settings.lines
+        rows += fit(comment, max(spare, min(COMMENT_ROWS, height // 6)), style="italic green")
+        if self.shows_split:
+            rows += fit(self.split, 2, style="cyan")
+        if not reports:
+            return rows
+        rows += [Text()] * (height - len(rows) > 2 * len(reports) + 1)
+        rows += fit(effort(reports).plain, 1, style="dim")
+        each = min((height - len(rows)) // len(reports) - 1, ROWS_A_LINE)
+        for report in reports[: max(height - len(rows), 0)]:
+            heading, line = (
+                verdict(self.game, report, width),
+                self.display.line(self.game, report.pv),
+            )
+            if each > 0:
+                rows += [heading, *fit(line, each)]
+            else:
+                rows.append(Text.assemble(heading[:8], *fit(line, 1, width=width - 8)))
+        return rows

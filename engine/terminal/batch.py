@@ -1,0 +1,67 @@
+"""Analysis that runs to a limit and prints its result."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rich.console import Group
+from rich.live import Live
+from rich.text import Text
+
+from engine.following import follow
+from engine.terminal.display import Display
+from engine.terminal.lines import BestLines, report_fields, status, summary
+from movegen.game import Game
+from search.limits import Limits
+from search.reports import Report
+from search.searcher import Searcher
+
+
+def print_analysis(searcher: Searcher, game: Game, limits: Limits, display: Display) -> None:
+    display.say(Text.assemble(status(game), "  ", (game.fen(), "dim")))
+    if not game.legal_moves():
+        return
+    best = BestLines()
+    live = Live(console=display.console, transient=True, auto_refresh=False)
+
+    def show(report: Report) -> None:
+        best.add(report)
+        if live.is_started:
+            live.update(Group(*summary(display, game, best.latest())), refresh=True)
+
+    if display.console.is_interactive:
+        live.start()
+    answer = None
+    try:
+        answer = follow(searcher, game, limits, show)
+    finally:
+        live.stop()
+        display.say(*summary(display, game, answer.lines if answer else best.latest()))
+    if answer.move:
+        display.say(Text(f"Best move: {display.move(game, answer.move)}", "bold"))
+
+
+def stream_analysis(
+    searcher: Searcher,
+    game: Game,
+    limits: Limits,
+    notation: str,
+    emit: Callable[[dict[str, Any]], None],
+) -> None:
+    """Emit an `info` object for each report and then a `result`."""
+
+    def inform(report: Report) -> None:
+        emit({"type": "info", **report_fields(game, report, notation)})
+
+    answer = follow(searcher, game, limits, inform)
+    outcome = game.outcome()
+    lines = [report_fields(game, report, notation) for report in answer.lines]
+    emit(
+        {
+            "type": "result",
+            "fen": game.fen(),
+            "move": answer.move,
+            "result": outcome.result if outcome else "*",
+            **lines[0],
+            "lines": lines,
+        }
+    )

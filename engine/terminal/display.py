@@ -1,0 +1,91 @@
+"""What the terminal can show, and how the user likes boards and moves written."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from engine.diagram.text import ASCII_STROKES, BOX_STROKES, draw_board, largest_scale
+from engine.diagram.view import View
+from engine.notation.moves import check_notation, write_move
+from engine.review.wording import numbered
+from movegen.game import Game
+
+SIDE_STYLES = ("bold red", "bold")
+
+
+def output_encoding() -> str:
+    """The terminal's encoding. Python answers a C or unknown locale with UTF-8 regardless."""
+    locale = os.environ.get("LC_ALL") or os.environ.get("LANG") or "utf"
+    chosen = os.environ.get("PYTHONUTF8") or os.environ.get("PYTHONIOENCODING")
+    if sys.flags.utf8_mode and not chosen and "utf" not in locale.lower():
+        return "ascii"
+    return sys.stdout.encoding or "ascii"
+
+
+class Display:
+    def __init__(
+        self, notation: str, letters: bool = False, flip: bool = False, plain: bool = False
+    ) -> None:
+        self.encoding = "ascii" if plain else output_encoding().lower()
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        self.console = Console(markup=False, highlight=False, emoji=False)
+        self.has_characters = self.can_show("帥車")
+        self.characters = self.has_characters and not letters
+        self.flipped = flip
+        self.notation = "ucci"
+        self.use_notation(notation)
+
+    @property
+    def is_utf(self) -> bool:
+        """Older Chinese encodings have box-drawing characters too, but twice as wide."""
+        return self.encoding.startswith("utf")
+
+    @property
+    def is_interactive(self) -> bool:
+        console = self.console
+        at_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+        return at_terminal and not (console.is_dumb_terminal or console.legacy_windows)
+
+    def can_show(self, text: str) -> bool:
+        return self.safe(text) == text
+
+    def use_notation(self, notation: str) -> None:
+        """Chinese notation gives way to WXF, which says the same, where it cannot be shown."""
+        check_notation(notation)
+        sample = {"chinese": "车进", "traditional": "車進"}.get(notation, "")
+        self.notation = notation if self.can_show(sample) else "wxf"
+
+    def move(self, game: Game, move: str) -> str:
+        return write_move(game, move, self.notation)
+
+    def line(self, game: Game, moves: Sequence[str]) -> str:
+        return numbered(game, moves, self.notation)
+
+    def safe(self, text: str) -> str:
+        """Anyone's text on one line, with nothing that the terminal would obey or garble."""
+        shown = "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
+        return shown.encode(self.encoding, "replace").decode(self.encoding)
+
+    def text(self, text: str, style: str = "") -> Text:
+        return Text(self.safe(text), style)
+
+    def fit(self, text: str, rows: int, width: int, style: str = "") -> list[Text]:
+        """Wrap text into at most so many rows, and drop the rest."""
+        shown = self.text(text.strip()[: rows * width], style)
+        return list(shown.wrap(self.console, max(width, 2)))[:rows] if shown else []
+
+    def say(self, *lines: Text | str) -> None:
+        """Print lines, leaving any wrapping to the terminal so that a pipe gets them whole."""
+        for line in lines:
+            self.console.print(self.text(line) if isinstance(line, str) else line, soft_wrap=True)
+
+    def board(self, game: Game, height: int | None = None, width: int | None = None) -> list[Text]:
+        view = View(game, flipped=self.flipped, characters=self.characters, notation=self.notation)
+        scale = largest_scale(view, width or self.console.width, height)
+        colour = self.console.color_system is not None and not self.console.no_color
+        return draw_board(view, scale, BOX_STROKES if self.is_utf else ASCII_STROKES, colour)

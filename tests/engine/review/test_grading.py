@@ -1,0 +1,35 @@
+from engine.review.annotation import annotated
+from movegen.outcome import BLACK, RED
+
+
+def test_a_verdict_follows_the_chances_that_the_mover_lost(scripted_review):
+    review = scripted_review("h2e2 h9g7 h0g2 i9h9 i0h0", [0.5, 0.451, 0.501, 0.401, 0.601, 0.9])
+    verdicts = [move.verdict and move.verdict.name for move in review.moves]
+    assert verdicts == [None, "inaccuracy", "mistake", "blunder", None]
+    assert review.tally(BLACK) == ["Black", "47.9%", "1", "0", "1"]
+    assert [standing.score for standing in review.standings[:3]] == ["0.00", "-0.49", "+0.01"]
+
+
+def test_the_engines_own_move_is_never_an_error(scripted_review):
+    review = scripted_review("a0a1", [0.9, 0.1])
+    assert review.moves[0].verdict is None
+    assert (review.accuracy(RED), review.accuracy(BLACK)) == (100, None)
+
+
+def test_a_finished_game_ends_on_its_result(scripted_review):
+    review = scripted_review("a1d1", [0.8], fen="3k5/9/9/9/9/9/9/9/R8/4K4 w")
+    assert (review.standings[-1].score, review.standings[-1].chance()) == ("1-0", 1)
+
+
+def test_annotating_keeps_what_the_annotator_wrote(scripted_review):
+    review = scripted_review("h2e2", [0.5, 0.1], {"Annotator": "Ann"})
+    node = review.record.main_line()[0]
+    node.mark, node.comment = "!", "Bold."
+    review.record.root.add("c3c4")
+    record = annotated(review, "wxf")
+    played, theirs, ours = record.root.children
+    assert (played.mark, theirs.move, ours.move) == ("!", "c3c4", "a0a1")
+    assert played.comment == (
+        "Bold.\nHanxin: -4.00. Blunder: Red's chances fall from 50% to 10%. Better is R9+1 (0.00)."
+    )
+    assert (record.tags["Annotator"], record.tags["ECCO"]) == ("Ann", "B00")

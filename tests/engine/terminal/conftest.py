@@ -1,0 +1,89 @@
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+import uuid
+
+import pytest
+
+HANXIN = [sys.executable, "-m", "hanxin"]
+PATIENCE = 240  # Seconds. Only a hang takes so long, or a first compile on a busy machine.
+TERMINAL_VARIABLES = ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "LC_ALL", "PYTHONIOENCODING")
+
+
+def environment(**changes):
+    kept = {name: value for name, value in os.environ.items() if name not in TERMINAL_VARIABLES}
+    return kept | {"LANG": "C.UTF-8"} | changes
+
+
+@pytest.fixture
+def hanxin(tmp_path):
+    """Run the command through pipes, in an empty folder."""
+
+    def run(*arguments, typed="", status=0, encoding="utf-8", **variables):
+        done = subprocess.run(
+            [*HANXIN, *map(str, arguments)],
+            input=typed,
+            capture_output=True,
+            encoding=encoding,
+            cwd=tmp_path,
+            env=environment(**variables),
+            timeout=PATIENCE,
+        )
+        assert "Traceback" not in done.stderr
+        assert done.returncode == status, done.stderr
+        if "--json" in arguments:
+            done.objects = [json.loads(line) for line in done.stdout.splitlines()]
+        return done
+
+    return run
+
+
+class Terminal:
+    """The command in a tmux server of its own."""
+
+    def __init__(self, folder):
+        self.folder, self.server = folder, f"hanxin-test-{uuid.uuid4().hex}"
+
+    def tmux(self, *arguments, check=True):
+        command = ["tmux", "-u", "-f", os.devnull, "-L", self.server, *map(str, arguments)]
+        done = subprocess.run(
+            command, capture_output=True, encoding="utf-8", env=environment(), check=check
+        )
+        return done.stdout
+
+    def start(self, *arguments, size=(80, 24), variables=""):
+        command = f"env {variables} {shlex.join([*HANXIN, *arguments])}"
+        script = f"trap : INT; {command}; echo status $?; stty -a; exec cat"
+        width, height = size
+        self.tmux("new", "-d", "-x", width, "-y", height, "-c", self.folder, "sh", "-c", script)
+
+    def press(self, *keys):
+        self.tmux("send-keys", *keys)
+
+    def type(self, line):
+        self.press("-l", line)
+        self.press("Enter")
+
+    def screen(self, *options):
+        return self.tmux("capture-pane", "-p", *options)
+
+    def expect(self, *texts):
+        deadline = time.monotonic() + PATIENCE
+        while not all(text in (screen := self.screen()) for text in texts):
+            screen = self.screen()
+            assert time.monotonic() < deadline and "Traceback" not in screen, screen
+            time.sleep(0.05)
+        return screen
+
+
+@pytest.fixture
+def terminal(tmp_path):
+    if not shutil.which("tmux"):
+        pytest.skip("tmux is not installed")
+    terminal = Terminal(tmp_path)
+    yield terminal
+    terminal.tmux("kill-server", check=False)

@@ -1,0 +1,149 @@
+import re
+
+import pytest
+
+from engine.matches.clocks import TimeControl
+from engine.records.files import read_games
+from engine.terminal.handicaps import HANDICAPS, handicap_fen
+from engine.terminal.play import repetition_warning
+from engine.terminal.terms import Terms
+from movegen.games import new_game
+from movegen.outcome import BLACK, RED
+
+CHECKING_FEN = "3k5/9/9/9/9/9/9/9/R8/5K3 w - - 0 1"
+CHECKS = "a1d1 d9e9 d1e1 e9d9 e1d1 d9e9 d1e1 e9d9"
+
+
+@pytest.fixture
+def play(hanxin):
+    def run(lines, *arguments, **options):
+        typed = lines.replace("; ", "\n") + "\n"
+        return hanxin("play", "--depth", 2, *arguments, typed=typed, **options)
+
+    return run
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def read(name="game.pgn"):
+        (record,) = read_games(tmp_path / name)
+        return record
+
+    return read
+
+
+def test_moves_in_any_notation_are_answered_and_can_be_taken_back(play, saved):
+    out = play("炮二平五; H2+3; undo; A4+5; save game").stdout
+    assert out.count("Hanxin plays") == 3
+    assert saved().moves[::2] == ["h2e2", "f0e1"] and len(saved().moves) == 4
+
+
+def test_an_illegal_move_is_explained_and_changes_nothing(play):
+    out = play("b0d1; castle; undo; skill 99; \x1b[2J; fen").stdout
+    assert "the horse's leg on c0 is blocked" in out
+    assert "'castle' is no move or command" in out and "no move to take back" in out
+    assert "from 0 to 20" in out and "\x1b" not in out and new_game().fen() in out
+
+
+def test_check_and_mate_are_announced(play, saved):
+    assert "Check!" in play("a1d1", "--fen", CHECKING_FEN).stdout
+    mate_in_one = CHECKING_FEN.replace("5K3", "4K4")
+    out = play("a1d1; e0e1", "--fen", mate_in_one, "--save", "game.pgn").stdout
+    assert "Black is checkmated. You win." in out and "The game is over" in out
+    assert saved().result == "1-0"
+    assert "Hanxin wins" in play("", "--fen", mate_in_one, "--colour", "black").stdout
+
+
+def test_a_hint_is_a_legal_move_and_is_not_played(play):
+    out = play("hint; fen", "--skill", 0).stdout
+    assert new_game().is_legal(re.search(r"Try (\w+)", out)[1]) and new_game().fen() in out
+
+
+def test_a_losing_repetition_has_to_be_entered_twice(play):
+    start = ("--fen", f"{CHECKING_FEN} moves {CHECKS}")
+    out = play("e1d1", *start).stdout
+    assert "would lose by repetition: Red checks on every move" in out and "wins" not in out
+    assert "Hanxin wins" in play("e1d1; e1d1", *start).stdout
+
+
+def test_the_warning_sees_a_repetition_that_the_reply_would_complete():
+    game = new_game("3k5/9/9/9/9/9/9/9/4R4/5K3 w")
+    warnings = []
+    for move in (["e1d1", "d9e9", "d1e1", "e9d9"] * 2)[:-1]:
+        warnings.append(bool(repetition_warning(game, move)))
+        game.push(move)
+    assert warnings == [False] * 6 + [True] and game.outcome() is None
+
+
+def test_a_saved_game_resumes_on_the_same_terms(play, saved):
+    play("h9g7; save game", "--colour", "black", "--skill", 3, "--tc", "90:00+5")
+    before = saved().moves
+    out = play("g7h9; save", "--resume", "game.pgn").stdout
+    assert re.search(r"Red +Hanxin 3/20 +(89|90):", out) and re.search(r"Black You", out)
+    assert saved().moves[:4] == [*before, "g7h9"] and len(saved().moves) == 5
+
+
+def test_a_resigned_game_stays_resigned_until_that_is_taken_back(play, saved):
+    play("h2e2; resign", "--save", "game.pgn")
+    assert saved().result == "0-1"
+    assert "The game is over" in play("h0g2; undo; save", "--resume", "game.pgn").stdout
+    assert (saved().result, len(saved().moves)) == ("*", 2)
+
+
+def test_other_files_are_not_overwritten_unasked(play, tmp_path):
+    notes = tmp_path / "notes.pgn"
+    notes.write_text("mine")
+    assert "notes.pgn exists" in play("", "--save", "notes.pgn", status=1).stderr
+    out = play("save notes.pgn; save nowhere/game.pgn; save .").stdout
+    assert "Save again" in out and "No such file" in out and notes.read_text() == "mine"
+    play("save notes.pgn; save notes.pgn")
+    assert "HanxinPlay" in notes.read_text()
+
+
+@pytest.mark.parametrize(
+    ("terms", "message"),
+    [("version=2 side=red", "has version '2'"), ("version=1 side=red skill=x", "game's skill")],
+)
+def test_newer_or_damaged_terms_are_refused(play, tmp_path, terms, message):
+    (tmp_path / "game.pgn").write_text(f'[HanxinPlay "{terms}"]\n\n1. h2e2 *')
+    assert message in play("", "--resume", "game.pgn", status=1).stderr
+
+
+def test_the_first_saved_format_still_opens():
+    words = "version=1 side=black skill=7 rules=chesmayne depth=4 tc=600+5 red-ms=1500 black-ms=0"
+    terms = Terms.from_tags({"HanxinPlay": words}, plies=9)
+    assert (terms.side, terms.skill, terms.rules) == (BLACK, 7, "chesmayne")
+    assert terms.engine_limits()[:6] == (4, None, None, None, 1500, 5000)
+    assert terms.forfeit().explanation == "Black has run out of time"
+
+
+def test_a_take_back_gives_the_time_back():
+    terms = Terms(tc=TimeControl(60, 2))
+    for side, seconds in ((RED, 10), (BLACK, 5), (RED, 30), (BLACK, 7)):
+        terms.spend(side, seconds, moved=True)
+    assert [clock.left for clock in terms.clocks] == [24, 52]
+    terms.rewind(2)
+    assert [clock.left for clock in terms.clocks] == [52, 57]
+
+
+@pytest.mark.parametrize(
+    ("name", "giver", "missing"),
+    [
+        ("horse", RED, "b0"),
+        ("horse", BLACK, "h9"),
+        ("chariot", BLACK, "i9"),
+        ("cannon", RED, "b2"),
+        ("two-horses", RED, "b0 h0"),
+        ("nine-pieces", BLACK, "a6 c6 c9 d9 e6 f9 g6 g9 i6"),
+    ],
+)
+def test_a_handicap_takes_pieces_from_the_givers_left(name, giver, missing):
+    pieces = new_game(handicap_fen(HANDICAPS[name], giver)).pieces()
+    assert sorted(new_game().pieces().keys() - pieces.keys()) == missing.split()
+
+
+def test_free_moves_stay_at_home_and_give_no_check(play, saved):
+    out = play("h2h9; h2h4; h4e4; undo; h2e2; h0g2; i0h0; save game", "--handicap", "three-moves")
+    assert "may not cross the river" in out.stdout and "may not give check" in out.stdout
+    assert saved().start_fen.split()[0].endswith("/1C2C1N2/9/RNBAKAB1R")
+    assert saved().moves[0] == "i0h0" and len(saved().moves) == 2

@@ -1,0 +1,69 @@
+import re
+
+from engine.records.files import read_games
+from engine.terminal.keyboard import split_keys
+
+GAME = """[Red "Ann \x1b[31m[bold]"]
+[Black "许银川"]
+
+1. h2e2 {Central.} h9g7 (1... h7e7 2. h0g2) 2. h0g2 *
+"""
+
+
+def test_keys_are_told_from_text():
+    typed = "a炮\x1b[D\x1bOC\x1b[4~\x1b[1;5Z\x7f\r\n\x00\x1b"
+    assert split_keys(typed) == ["a", "炮", "left", "right", "end", "backspace", "enter", "escape"]
+
+
+def test_a_game_is_walked_extended_and_saved(terminal, tmp_path):
+    (tmp_path / "game.pgn").write_text(GAME, "utf-8")
+    terminal.start("analyse", "game.pgn")
+    terminal.expect("[bold] v 许银川", "Next: h2e2", "depth", "draw")
+    terminal.press("Right")
+    terminal.expect("After 1. h2e2", "Central.", "Next: h9g7 or h7e7", "B00 Central Cannon")
+    terminal.press("Right", "Down", "End")
+    terminal.expect("After 2. h0g2 (variation)")
+    terminal.type("马8进7")
+    terminal.type("notation wxf")
+    terminal.type("eval")
+    terminal.expect("After 2... H8+7", "Material 0.00  Position")
+    terminal.type("main")
+    terminal.press("Tab")
+    screen = terminal.expect("After 1. C2=5", " 0  俥──傌──相──仕──帥")
+    terminal.type("help")
+    terminal.expect("lines N", "quit")
+    terminal.press("C-c")
+    terminal.expect("not saved")
+    terminal.type("save mine")
+    terminal.type("quit")
+    screen = terminal.expect("status 0", "icanon")
+    assert "-icanon" not in screen and "楚" not in screen
+    (record,) = read_games(tmp_path / "mine.pgn")
+    lines = [[node.move for node in line.nodes] for line in record.lines()]
+    assert lines == [["h2e2", "h9g7", "h0g2"], ["h7e7", "h0g2", "h9g7"]]
+
+
+def test_lines_follow_the_request_and_the_board_follows_the_window(terminal):
+    terminal.start("analyse", "--lines", "1", variables="NO_COLOR=1")
+    terminal.expect("draw", "╲")
+    assert not re.search(r"\x1b\[[\d;]*[34][0-8][;m]", terminal.screen("-e"))
+    terminal.type("lines 2")
+    terminal.tmux("resize-window", "-x", 30, "-y", 24)
+    screen = terminal.expect("車─馬─象", "俥─傌─相", "%\n1. ", "depth")
+    assert screen.splitlines()[-1] == ">"
+
+
+def test_the_clock_runs_out_while_nothing_is_typed(terminal):
+    terminal.start("play", "--tc", "0.3")
+    terminal.expect("Red has run out of time. Hanxin wins.", "0:00")
+
+
+def test_a_move_is_taken_back_while_the_engine_thinks(terminal):
+    terminal.start("play", "--depth", "128", "--handicap", "chariot")
+    terminal.expect("Red to move")
+    terminal.type("a0a2")
+    terminal.expect("thinking...", "1. a0a2")
+    terminal.type("undo")
+    assert "a0a2" not in terminal.expect("Taken back.", "Red to move")
+    terminal.press("C-d")
+    terminal.expect("status 0")
