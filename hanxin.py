@@ -1,10 +1,38 @@
 """Hanxin, a xiangqi engine. The names in `__all__` are its whole public Python API."""
 
-from engine.version import __version__
-
-__all__ = ["__version__"]
+__all__ = [
+    "BLACK",
+    "FORMATS",
+    "NOTATIONS",
+    "RED",
+    "START_FEN",
+    "Analysis",
+    "Board",
+    "FenError",
+    "Game",
+    "HanxinError",
+    "IllegalMoveError",
+    "Line",
+    "Node",
+    "Outcome",
+    "__version__",
+    "analyse",
+    "parse_games",
+    "read_games",
+    "write_games",
+]
 
 if __name__ == "__main__":
+    # A GUI waits for the handshake, so nothing of the API is loaded on the way to it.
     from engine.main import main
 
     main()
+else:
+    from engine.api.analysis import Analysis, Line, analyse
+    from engine.api.board import BLACK, RED, Board, Outcome
+    from engine.api.games import Game, Node, parse_games, read_games, write_games
+    from engine.notation.moves import NOTATIONS
+    from engine.records.files import FORMATS
+    from engine.version import __version__
+    from movegen.errors import FenError, HanxinError, IllegalMoveError
+    from movegen.xiangqi.fen import START_FEN

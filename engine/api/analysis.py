@@ -1,0 +1,105 @@
+"""Asking the engine about a position."""
+
+import numbers
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from engine.api.board import Board, game_of
+from engine.api.checks import checked, whole
+from engine.following import follow
+from movegen.errors import HanxinError
+from search.limits import MAX_PLY, Limits
+from search.reports import Report
+from search.searcher import Searcher
+from search.settings import MAX_LINES, MAX_THREADS, Settings
+
+USUAL_SECONDS = 1.0
+MAX_SECONDS = 10**6
+LARGEST = 10**18
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of play, judged from the side of the player to move."""
+
+    move: str | None
+    """None if there is no legal move."""
+    pv: tuple[str, ...]
+    score: int
+    """Hundredths of a soldier. Wins by rule, and then mates, lie above 10,000."""
+    mate: int | None
+    """Moves to mate: positive if the mover mates, otherwise zero or negative."""
+    wdl: tuple[int, int, int]
+    """The chances of a win, a draw and a loss, in thousandths."""
+    depth: int
+    nodes: int
+    time: float
+    """Seconds."""
+
+
+@dataclass(frozen=True)
+class Analysis(Line):
+    """The best line, and in `lines` every line that was asked for, best first."""
+
+    lines: tuple[Line, ...]
+
+
+def analyse(
+    board: Board,
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    time: float | None = None,
+    lines: int = 1,
+    threads: int = 1,
+    hash_mb: int = 16,
+    on_line: Callable[[Line], object] | None = None,
+) -> Analysis:
+    """Search until the first limit is reached, or for a second if there is none.
+
+    `time` is in seconds. `on_line` hears of each line as it is found, on the caller's thread; if it
+    raises, the search stops. The first call after an install waits for the compiler.
+    """
+    game = game_of(checked(board, Board, "board"))
+    limits = Limits(
+        depth=None if depth is None else whole(depth, "depth", 1, MAX_PLY),
+        nodes=None if nodes is None else whole(nodes, "nodes", 1, LARGEST),
+        movetime=None if time is None else _milliseconds(time),
+    )
+    settings = Settings(
+        hash_mb=whole(hash_mb, "hash_mb", 1, LARGEST),
+        threads=whole(threads, "threads", 1, MAX_THREADS),
+        lines=whole(lines, "lines", 1, MAX_LINES),
+    )
+
+    def pass_on(report: Report) -> None:
+        if on_line is not None and report.score.bound == "exact":
+            on_line(Line(**_fields(report)))
+
+    searcher = Searcher(settings)
+    searcher.wait_until_ready(game.variant)
+    limits = limits if limits.is_bounded else Limits(movetime=1000 * USUAL_SECONDS)
+    reports = follow(searcher, game, limits, pass_on).lines
+    return Analysis(**_fields(reports[0]), lines=tuple(Line(**_fields(r)) for r in reports))
+
+
+def _milliseconds(time: object) -> float:
+    if isinstance(time, bool) or not isinstance(time, numbers.Real):
+        raise TypeError(f"time must be a number, not {type(time).__name__}")
+    if not (time <= MAX_SECONDS and not time <= 0):
+        raise HanxinError(f"time must be more than 0 and at most {MAX_SECONDS:,} seconds")
+    return 1000 * float(time)
+
+
+def _fields(report: Report) -> dict[str, Any]:
+    return {
+        "move": report.pv[0] if report.pv else None,
+        "pv": report.pv,
+        "score": report.score.value,
+        "mate": report.score.mate,
+        "wdl": report.wdl,
+        "depth": report.depth,
+        "nodes": report.nodes,
+        "time": report.time_ms / 1000,
+    }
