@@ -76,7 +76,7 @@ class Display:
 
     def fit(self, text: str, rows: int, width: int, style: str = "") -> list[Text]:
         """Wrap text into at most so many rows, and drop the rest."""
-        shown = self.text(text.strip()[: rows * width], style)
+        shown = self.text(text.strip()[: (rows + 1) * width], style)
         return list(shown.wrap(self.console, max(width, 2)))[:rows] if shown else []
 
     def say(self, *lines: Text | str) -> None:

@@ -92,7 +92,8 @@ def _paint(talk: Conversation, rows: list[Text], width: int) -> None:
 def _compose(talk: Conversation, typed: str, width: int, height: int) -> list[Text]:
     display = talk.display
     message = display.text(talk.message, "bold") if talk.message else Text(talk.HINT, "dim")
-    footer = _wrap(talk, [message], width)[: max(MESSAGE_ROWS, height // 4)]
+    most = max(MESSAGE_ROWS, height // 4) if talk.message else MESSAGE_ROWS
+    footer = _wrap(talk, [message], width)[:most]
     footer += [Text()] * (MESSAGE_ROWS - len(footer))
     room = max(height - len(footer) - 1, 0)
     if talk.page:

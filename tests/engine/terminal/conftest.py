@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -71,13 +72,14 @@ class Terminal:
     def screen(self, *options):
         return self.tmux("capture-pane", "-p", *options)
 
-    def expect(self, *texts):
+    def expect(self, *texts, pattern=False):
         deadline = time.monotonic() + PATIENCE
-        while not all(text in (screen := self.screen()) for text in texts):
+        while True:
             screen = self.screen()
-            assert time.monotonic() < deadline and "Traceback" not in screen, screen
+            if all(re.search(text if pattern else re.escape(text), screen) for text in texts):
+                return screen
+            assert time.monotonic() < deadline and "icanon" not in screen, screen
             time.sleep(0.05)
-        return screen
 
 
 @pytest.fixture

@@ -48,8 +48,8 @@ def test_lines_follow_the_request_and_the_board_follows_the_window(terminal):
     terminal.expect("draw", "╲")
     assert not re.search(r"\x1b\[[\d;]*[34][0-8][;m]", terminal.screen("-e"))
     terminal.type("lines 2")
-    terminal.tmux("resize-window", "-x", 30, "-y", 24)
-    screen = terminal.expect("車─馬─象", "俥─傌─相", "%\n1. ", "depth")
+    terminal.tmux("resize-window", "-x", 32, "-y", 24)
+    screen = terminal.expect("車─馬─象", "俥─傌─相", r"(?s)%\n1\. .*%\n1\. ", pattern=True)
     assert screen.splitlines()[-1] == ">"
 
 
