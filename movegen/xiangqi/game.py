@@ -61,6 +61,10 @@ class Xiangqi(Game):
     def column(self, file: int) -> str:
         return bytes(self.board.board)[file:POINTS:FILES].translate(LETTER_BYTES).decode()
 
+    def identity_at(self, point: str) -> int:
+        """A number that the piece on an occupied point keeps all game."""
+        return int(self.board.slots[POINT_NUMBERS[point]])
+
     def attacked_from(self, point: str) -> list[str]:
         """The points of the enemy pieces that the piece on a point attacks, pinned or not."""
         origin = POINT_NUMBERS[point]
