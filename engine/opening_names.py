@@ -15,6 +15,8 @@ class Opening(NamedTuple):
     """The ECCO code, such as `C00`, or Chesmayne's number, such as `:&O-1`."""
     name: str
     chinese: str
+    chesmayne: str = ""
+    """Beside a standard name, Chesmayne's for the same game, such as `:&O-1 Central CN`."""
 
     def __str__(self) -> str:
         return f"{self.code} {self.name}"
@@ -58,7 +60,7 @@ STANDARD = (
     ("E40", "Opposing Soldiers", "对兵局", "E00 P7+1"),
 )  # fmt: skip
 
-# Chesmayne names Red's moves alone. The orders of 2, 3, 5, 6 and 8 are our reading of the names.
+# Chesmayne names Red's moves alone. docs/notation.md says which of them are our guess.
 CHESMAYNE = (
     (":&O-1", "Central CN", "中炮", "h2e2"),
     (":&O-2", "River Guarding RO", "巡河车", "h2e2 h0g2 i0h0 h0h4"),
@@ -103,7 +105,9 @@ def opening_name(game: Game) -> Opening | None:
         for line in lines
         if line.position in positions or (_has_usual_start(game) and _sets_up(moves, line.moves))
     ]
-    return max(reached)[-1] if reached else None
+    if not reached:
+        return None
+    return max(reached)[-1]._replace(chesmayne=str(chesmayne_opening(game) or ""))
 
 
 def chesmayne_opening(game: Game) -> Opening | None:

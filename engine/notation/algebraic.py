@@ -51,9 +51,9 @@ def check_mark(game: Game, move: str, check: str, mate: str, stalemate: str) -> 
     """Whichever of the marks a move earns, or ""."""
     game.push(move)
     try:
-        if game.legal_moves():
-            return check if game.in_check else ""
-        return mate if game.in_check else stalemate
+        if game.in_check:
+            return check if game.legal_moves() else mate
+        return stalemate if stalemate and not game.legal_moves() else ""
     finally:
         game.pop()
 

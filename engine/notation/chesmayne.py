@@ -61,20 +61,21 @@ def write(game: Game, move: str, cells: str) -> str:
 
 
 def _name_at(game: Game, point: str) -> str:
-    """A piece keeps the number that it had at the start, so follow it back there."""
-    for move in reversed(game.moves):
-        if move.endswith(point):
-            point = move[:2]
-    return _starting_names(game.start_fen)[point]
+    """A piece keeps the number that it had at the start."""
+    assert isinstance(game, Xiangqi)
+    return _starting_names(game.start_fen)[game.identity_at(point)]
 
 
 @lru_cache(maxsize=16)
-def _starting_names(fen: str) -> dict[str, str]:
+def _starting_names(fen: str) -> dict[int, str]:
     """Number each side's pieces of a kind from its left, and on a file from its back rank."""
-    pieces = new_game(fen).pieces()
+    start = new_game(fen)
+    assert isinstance(start, Xiangqi)
+    pieces = start.pieces()
     names = {}
     for piece in set(pieces.values()):
         points = sorted((p for p in pieces if pieces[p] == piece), reverse=piece.islower())
         for number, point in enumerate(points, 1):
-            names[point] = NAMES[piece.upper()] + ("" if piece in "Kk" else str(number))
+            suffix = "" if piece in "Kk" else str(number)
+            names[start.identity_at(point)] = NAMES[piece.upper()] + suffix
     return names

@@ -55,5 +55,6 @@ def test_chesmayne_names_reds_moves_on_either_wing(code, moves):
     replies = ["a9a8", "a8a9"] * 2
     game = played(" ".join(f"{a} {b}" for a, b in zip(moves.split(), replies, strict=False)))
     assert chesmayne_opening(game).code == code
+    assert opening_name(game).chesmayne.startswith(code)
     twin = {":&O-4": ":&O-6", ":&O-6": ":&O-4"}.get(code, code)
     assert chesmayne_opening(mirrored(game)).code == twin

@@ -102,7 +102,7 @@ class Builder:
         if self._mated_ply is not None and self.draft.record.result == "*":
             self.draft.record.result = ("0-1", "1-0")[(self._first_side() + self._mated_ply) % 2]
         for node, comments in self._comments.items():
-            node.comment = "\n".join(comments)
+            node.comment = "\n".join(map(str.rstrip, "\n".join(comments).split("\n")))
         return self.draft
 
     def _first_side(self) -> int:

@@ -11,22 +11,17 @@ from engine.notation.moves import family_of, read_move
 from engine.records.readers.draft import Draft
 from engine.records.readers.headers import keyword_tags, leading_fen, tag_pairs
 from engine.records.readers.movetext import Builder
-from engine.records.readers.words import (
-    Kind,
-    Token,
-    is_like_a_move,
-    is_surely_a_move,
-    plain_moves,
-    tokens_of,
-)
+from engine.records.readers.prose import begins_move_text, could_hold_a_move, is_surely_a_move
+from engine.records.readers.words import Kind, Token, plain_moves, tokens_of
 from engine.records.tags import standard_name
 from movegen.errors import HanxinError
 from movegen.game import MAX_GAME_PLIES
 from movegen.games import new_game
 
 _NEXT_GAME = re.compile(r'\[(Game|Event) "|FORMAT\s+WXF', re.IGNORECASE)
+_JOINED_GAME = re.compile(r'(?<=.)(?=\[(?:Game|Event) "[^"]*"\])')
+_WXF_START = re.compile(r"\bSTART\s*\{", re.IGNORECASE)
 _LABEL = re.compile(r"\s*(?:moves\b:?|[^\W\d]+[:：])", re.IGNORECASE)
-_SIGNIFICANT = (Kind.MOVE, Kind.UNKNOWN)
 
 
 def read(lines: Iterable[str]) -> Iterator[Draft]:
@@ -76,6 +71,9 @@ class _Reader:
         return line
 
     def read_line(self, line: str) -> None:
+        if self._closer and _NEXT_GAME.match(line):
+            self._abandon_comment()
+            self._next_game()
         if self._closer:
             line = self._go_on_with_comment(line)
         elif not line or line.isspace():
@@ -83,10 +81,20 @@ class _Reader:
         else:
             line = self._read_header(line)
             self._after_blank = False
+        # Joining files that lack a last line end puts a game's tags after another's moves.
+        line, *joined = _JOINED_GAME.split(line) if '"]' in line else [line]
+        self._read_rest(line)
+        for part in joined:
+            if self._closer and self._comment:
+                self._read_rest(self._go_on_with_comment(self._comment.pop() + part))
+            else:
+                self._read_rest(self._read_header(part))
+
+    def _read_rest(self, text: str) -> None:
         if not self._game.has_ended:
-            self._game.count(len(line) + 1)
-        if line:
-            self._read_move_text(line)
+            self._game.count(len(text) + 1)
+        if text:
+            self._read_move_text(text)
 
     def end_file(self) -> None:
         if self._closer:
@@ -104,10 +112,6 @@ class _Reader:
 
     def _go_on_with_comment(self, line: str) -> str:
         """Take a line's share of the open comment, and return the rest."""
-        if _NEXT_GAME.match(line):
-            self._abandon_comment()
-            self._next_game()
-            return self._read_header(line)
         text, closer, rest = line.partition(self._closer)
         self._game.count(len(text))
         if not self._game.draft.error:
@@ -141,7 +145,9 @@ class _Reader:
         elif game.has_moves and not game.has_ended and not _NEXT_GAME.match(line):
             return line
         else:
-            pairs, rest = keyword_tags(line, self._in_wxf_header and not game.in_wxf_moves), ""
+            end = start.start() if (start := _WXF_START.search(line)) else len(line)
+            pairs = keyword_tags(line[:end], self._in_wxf_header and not game.in_wxf_moves)
+            rest = line[end:]
             if not pairs:
                 return line
             if pairs[0][0] not in ("Format", "FEN") and not self._in_wxf_header:
@@ -149,7 +155,7 @@ class _Reader:
                 if game.has_ended:
                     self._next_game()
                 self._game.draft.set_tags(pairs)
-                return ""
+                return rest
         for name, value in pairs:
             self._set_tag(name, value, is_pgn=first == "[")
         self._game.count(len(line) - len(rest))
@@ -185,14 +191,15 @@ class _Reader:
         tokens, closer = tokens_of(line)
         game = self._game
         if not game.has_moves or game.has_ended:
-            if (label := _LABEL.match(line)) and not self._is_move_text(tokens):
+            is_expected = game.has_header and not game.has_ended
+            if (label := _LABEL.match(line)) and not begins_move_text(tokens, is_expected):
                 after_label = tokens_of(line[label.end() :])
                 if not after_label[0] or any(map(is_surely_a_move, after_label[0][:2])):
                     tokens, closer = after_label
-            if not self._is_move_text(tokens):
+            if not begins_move_text(tokens, is_expected):
                 self._pass_over(line, tokens)
                 return
-        elif Kind.UNKNOWN in [kind for kind, _ in tokens] and not _could_hold_a_move(tokens):
+        elif Kind.UNKNOWN in [kind for kind, _ in tokens] and not could_hold_a_move(tokens):
             game.add_comment(line)
             game.stray = game.stray or next(text for kind, text in tokens if kind is Kind.UNKNOWN)
             return
@@ -208,6 +215,7 @@ class _Reader:
 
     def _read_tokens(self, tokens: list[Token]) -> None:
         game = self._game
+        has_a_move = any(kind is Kind.MOVE for kind, _ in tokens)
         previous = None
         for token in tokens:
             kind, text = token
@@ -215,7 +223,7 @@ class _Reader:
                 game.add_moves([text])  # It stands where a move should.
             elif kind is Kind.NUMBER:
                 number = int(text.rstrip("."))
-                if number == 1 and self._begins_again(tokens):
+                if number == 1 and self._begins_again(has_a_move):
                     self._next_game()
                     game = self._game
                 if number == 1 and not game.has_moves and not game.highest_number:
@@ -239,32 +247,19 @@ class _Reader:
                 game.add(token)
             previous = kind
 
-    def _begins_again(self, tokens: list[Token]) -> bool:
+    def _begins_again(self, line_has_a_move: bool) -> bool:
         """Whether a move number 1 starts the next game of a list that has no tags."""
         game = self._game
         if game.has_ended:
-            return any(kind is Kind.MOVE for kind, _ in tokens)
+            return line_has_a_move
         return game.highest_number > 1 and not game.in_variation and not game.has_header
-
-    def _is_move_text(self, tokens: list[Token]) -> bool:
-        """Tell the first line of moves from a title or an advertisement."""
-        kinds = [kind for kind, _ in tokens]
-        if Kind.UNKNOWN not in kinds:
-            # A title may be no more than a year or a number.
-            return any(kind is not Kind.NUMBER or text.endswith(".") for kind, text in tokens)
-        start = kinds.index(Kind.UNKNOWN)
-        is_numbered = any(kind is Kind.NUMBER and text == "1." for kind, text in tokens[:start])
-        moves = kinds[:start].count(Kind.MOVE)
-        if self._game.has_header and not self._game.has_ended:
-            return is_numbered or moves > 0 or Kind.START in kinds
-        return moves > 1 or (is_numbered and Kind.MOVE in kinds)
 
     def _pass_over(self, line: str, tokens: list[Token]) -> None:
         """Pass over prose, but remember any that may be a game's damaged first line."""
         game = self._game
         unknown = [text for kind, text in tokens if kind is Kind.UNKNOWN]
         stray = ""
-        if unknown and _could_hold_a_move(tokens):
+        if unknown and could_hold_a_move(tokens):
             stray = unknown[0]
         if game.has_ended:
             self._trailing_stray = self._trailing_stray or stray
@@ -275,7 +270,11 @@ class _Reader:
 
     def _is_whole_game(self, tokens: list[Token]) -> bool:
         """Whether a line is a game: it leads with its result, or the file has one list a line."""
-        if self._game.has_header or len(tokens) < 2 or tokens[1][0] not in _SIGNIFICANT:
+        if (
+            self._game.has_header
+            or len(tokens) < 2
+            or tokens[1][0] not in (Kind.MOVE, Kind.UNKNOWN)
+        ):
             return False
         if tokens[0][0] is not Kind.MOVE:
             return tokens[0][0] is Kind.RESULT
@@ -288,17 +287,6 @@ class _Reader:
                 is_long = len(self._first_list) > 2
                 self._one_game_a_line = is_long and not can_follow and _is_playable(moves)
         return bool(self._one_game_a_line)
-
-
-def _could_hold_a_move(tokens: list[Token]) -> bool:
-    """Whether a line with unknown words may be move text all the same."""
-    words = [text for kind, text in tokens if kind in _SIGNIFICANT]
-    return (
-        any(map(is_surely_a_move, tokens))
-        or tokens[0][0] is Kind.MOVE
-        or (tokens[0][0] is Kind.NUMBER and tokens[0][1].endswith("."))
-        or (0 < len(words) <= 2 and all(map(is_like_a_move, words)))
-    )
 
 
 def _is_playable(texts: list[str]) -> bool:

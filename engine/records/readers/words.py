@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from engine.notation import algebraic, chesmayne, chinese, coordinates, wxf
-from engine.notation.moves import family_of, fold
+from engine.notation.moves import fold
 from engine.records.record import MARKS
 from engine.records.tags import read_result
 
@@ -122,11 +122,6 @@ def is_like_a_move(word: str) -> bool:
     return bool(_LIKE_A_MOVE.fullmatch(word))
 
 
-def is_surely_a_move(token: Token) -> bool:
-    """Prose has words like `A1` too, so the shortest algebraic moves prove nothing."""
-    return token[0] is Kind.MOVE and (len(token[1]) > 3 or family_of(token[1]) != "algebraic")
-
-
 def _begins_with_a_move(text: str) -> bool:
     """Tell a variation, even a damaged one, from a remark in brackets."""
     if text.lstrip().startswith(tuple(_CLOSERS)):
@@ -166,7 +161,7 @@ def _word(given: str) -> tuple[Token, ...]:
         if tokens and tokens[-1][0] is Kind.NUMBER and tokens[-1][1].isdigit():
             at -= len(tokens.pop()[1])
         result = read_result(word[at:]) if tokens else None
-        tokens.append((Kind.RESULT, result) if result else (Kind.UNKNOWN, word[at:]))
+        tokens.append((Kind.RESULT, result) if result else (Kind.UNKNOWN, word[at : at + 100]))
     return tuple(tokens)
 
 

@@ -26,6 +26,7 @@ def _header_line(name: str, value: str) -> str:
     if name in ("Red", "Black"):
         # Semicolons part a player's name from the fields after it.
         value = value.replace(";", "；") + ";;;"
+    value = value.replace("{", "｛")  # `START{` would begin the moves.
     keyword = "GAME" if name == "Title" else tag_name(name)
     if standard_name(keyword):
         keyword = keyword.upper()

@@ -29,6 +29,7 @@ HOSTILE = [
     "} 9. a0a9 { */ /* ] [ ; ) ( }END",
     'x\n[Event "y"]\n\nFORMAT WXF\n1. h2e2',
     'FEN "x"',
+    'see [Event "x"] START{ h2e2',
     "[/DhtmlXQ_red][DhtmlXQ_movelist]0908 || &lt; <script>",
     "\x1b[2J\x00\x9b\u2028\ud800",
     "<ChineseChessRecord>",

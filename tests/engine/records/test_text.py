@@ -49,6 +49,7 @@ SHORTEST = """\
         '1. h2e2 {2. a0a1\n[FEN "x"]\n(} h9g7\n%3. a0a1\n2. h0g2 i9h9',
         '[Event "a"][Site "b"] 1. H2-E2 H9-G7 2. H0-G2 I9-H9 1-0\n=====\n欢迎 [访问\nhttp://x.y/',
         f'[Event "a"]\n\n[Red "b"]\nA note\n{MOVES}\n黑方超时\n',
+        f"FORMAT WXF RED a;;; START{{ {MOVES} }}END",
         f"format wxf\nred a;;;\nstart{{ {MOVES} }}end\x1a",
     ],
 )
@@ -99,6 +100,7 @@ def test_files_in_several_encodings_may_be_joined_and_zipped():
     "text",
     [
         f"{TAGS}{MOVES}\n{TAGS}c3c4 c6c5 g3g4",
+        f"{TAGS}{MOVES} 1-0{TAGS}c3c4 c6c5 g3g4",
         f"{MOVES} 1-0\nc3c4 c6c5 g3g4 0-1",
         f"1-0\t{MOVES}\n0-1\tc3c4 c6c5 g3g4\n",
         f"{START} w\n{MOVES}\n{START} w\nc3c4 c6c5 g3g4",
