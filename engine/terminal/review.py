@@ -21,6 +21,8 @@ def describe(review: Review, display: Display) -> list[Text]:
     if review.opening:
         chinese = review.opening.chinese
         rows.append(display.text(f"{review.opening} {chinese * display.can_show(chinese)}".strip()))
+        if review.opening.chesmayne:
+            rows.append(display.text(f"Chesmayne {review.opening.chesmayne}", "dim"))
     sections = (_graph(review, display), _errors(review, display), _tallies(review, display))
     for section in filter(None, sections):
         rows += [Text(), *section]
