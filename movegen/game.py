@@ -9,12 +9,12 @@ from typing import Any, Self
 from movegen.board import IN_PLAY
 from movegen.entries import RuleCode
 from movegen.errors import HanxinError, IllegalMoveError, quoted
-from movegen.moves import MAX_GAME_PLIES, MoveList
+from movegen.moves import MoveList
 from movegen.outcome import SIDE_NAMES, Outcome
+from movegen.terms import MAX_GAME_PLIES, RULE_SETS
 
 __all__ = ["MAX_GAME_PLIES", "RULE_SETS", "Game", "split_move"]
 
-RULE_SETS = ("wxf", "chesmayne")
 NO_MOVE_LIMIT = 1 << 30
 MOVE_TEXT = re.compile(r"([a-r](?:1[0-9]|[0-9]))([a-r](?:1[0-9]|[0-9]))([a-z]?)")
 

@@ -1,8 +1,11 @@
 """The games that Hanxin plays, by name."""
 
+from typing import TYPE_CHECKING
+
 from movegen.errors import HanxinError, quoted
-from movegen.game import Game
-from movegen.xiangqi.game import Xiangqi
+
+if TYPE_CHECKING:
+    from movegen.game import Game
 
 GAMES: tuple[str, ...] = ("xiangqi",)
 
@@ -12,7 +15,9 @@ def new_game(
     variant: str = "xiangqi",
     rules: str = "wxf",
     move_limit: int | None = None,
-) -> Game:
+) -> "Game":
+    from movegen.xiangqi.game import Xiangqi  # Late: a handshake needs only the names.
+
     if variant not in GAMES:
         raise HanxinError(f"unknown variant {quoted(variant)}: choose from {', '.join(GAMES)}")
     return Xiangqi(fen, rules, move_limit)

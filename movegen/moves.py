@@ -5,7 +5,6 @@ from movegen.jit.language import Array, Record, array, int32, kernel, record
 NO_MOVE = 0
 MOVE_BITS = 19  # Origin, target, and three bits that only the variants use.
 MAX_MOVES = 1024
-MAX_GAME_PLIES = 10_000
 
 
 @record

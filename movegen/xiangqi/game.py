@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 from movegen.game import RULE_SETS, Game
-from movegen.moves import MAX_GAME_PLIES, move_between, origin_of, target_of
+from movegen.moves import move_between, origin_of, target_of
 from movegen.outcome import Outcome
+from movegen.terms import MAX_GAME_PLIES
 from movegen.xiangqi.attacks import can_reach
 from movegen.xiangqi.board import CODE, play_choices
 from movegen.xiangqi.choices import BATCH_SIZE, Batch, packed_choice
