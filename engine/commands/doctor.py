@@ -111,7 +111,7 @@ def fault_in(trial: Trial, path: str | None) -> str | None:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)
-    if done.returncode == 0 and f"\n{trial.expected}" in done.stdout:
+    if done.returncode == 0 and f"\n{trial.expected}" in f"\n{done.stdout}":
         return None
     last_words = (done.stdout + done.stderr).strip().rpartition("\n")[2]
     return f"expected {trial.expected!r}, but it ended with {last_words!r}"

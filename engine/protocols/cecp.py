@@ -63,9 +63,6 @@ class Cecp(Protocol):
         }
         self._handlers = self._passive | self._patient | self._abrupt
 
-    def greet(self) -> None:
-        self.session.use_book_by_default(False)
-
     def note(self, text: str) -> None:
         self.send(f"# {text}")
 

@@ -1,12 +1,13 @@
 """The longer lines that a CECP engine writes."""
 
 from engine.protocols import options
+from engine.protocols.handshake import NAME
 from engine.protocols.options import Option
-from engine.protocols.protocol import NAME
-from movegen.games import GAMES
 from search.reports import Report, Score
 
 MATE = 100_000
+# XBoard can draw any other game only if `variant` is answered with a description of it.
+SHOWN_GAMES = ("xiangqi",)
 
 # The others have commands of their own: memory, cores, hard and easy.
 _OPTIONS = [
@@ -18,7 +19,7 @@ _OPTIONS = [
 
 def feature_lines() -> list[str]:
     return [
-        f'feature myname="{NAME}" variants="{",".join(GAMES)}"',
+        f'feature myname="{NAME}" variants="{",".join(SHOWN_GAMES)}"',
         "feature setboard=1 usermove=1 ping=1 analyze=1 exclude=1 playother=1 memory=1 smp=1",
         "feature debug=1 colors=0 nps=0 sigint=0 sigterm=0",
         *(f'feature option="{option.name} {_control(option)}"' for option in _OPTIONS),

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from engine.protocols.numbers import whole_number
 from movegen.errors import HanxinError, quoted
-from movegen.game import MAX_GAME_PLIES, RULE_SETS
 from movegen.games import GAMES
+from movegen.terms import MAX_GAME_PLIES, RULE_SETS
 from search.settings import (
     EVALUATIONS,
     FULL_SKILL,
@@ -27,7 +27,7 @@ _TRUTHS = {"true": True, "on": True, "1": True, "false": False, "off": False, "0
 class Choices(NamedTuple):
     """The options that are not the searcher's."""
 
-    variant: str = next(iter(GAMES))
+    variant: str = GAMES[0]
     rules: str = RULE_SETS[0]
     move_limit: int = 60
     show_wdl: bool = False
@@ -73,13 +73,6 @@ class Option(NamedTuple):
             return text.lower()
         # Windows copies a path with quotes round it.
         return "" if text == EMPTY else text.removeprefix('"').removesuffix('"')
-
-    @property
-    def allowed_words(self) -> list[str]:
-        """Its range or its values, as an `option` line of UCI or UCCI gives them."""
-        if self.kind == "spin":
-            return ["min", str(self.span[0]), "max", str(self.span[1])]
-        return [word for value in self.values for word in ("var", value)]
 
 
 HASH = Option("Hash", "spin", "hash_mb", (1, MAX_HASH_MB), standard_name="hashsize")

@@ -5,11 +5,8 @@ from collections.abc import Callable
 
 from engine.protocols.channel import Line
 from engine.protocols.session import Session
-from engine.version import __version__
 from movegen.errors import HanxinError
 
-NAME = f"Hanxin {__version__}"
-AUTHOR = "the Hanxin developers"
 LINE_TOO_LONG = "the line is longer than the limit of 1 MiB"
 
 Handler = Callable[[str], None]
@@ -17,13 +14,13 @@ Handler = Callable[[str], None]
 
 
 class Protocol(ABC):
+    USES_BOOK = False
+    """Until the GUI says otherwise."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
         self.send = session.channel.send
-
-    @abstractmethod
-    def greet(self) -> None:
-        """Answer the word that chose this protocol."""
+        session.use_book_by_default(self.USES_BOOK)
 
     @abstractmethod
     def handle(self, line: Line) -> None:

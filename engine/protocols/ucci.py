@@ -5,7 +5,6 @@ from functools import partial
 from engine.protocols import concessions, options
 from engine.protocols.options import Option
 from engine.protocols.position import Replay, read_position
-from engine.protocols.protocol import AUTHOR, NAME
 from engine.protocols.ranks import FROM_ZERO
 from engine.protocols.session import Session
 from engine.protocols.stateless import Request, Stateless
@@ -20,23 +19,13 @@ WIN_BY_RULE = 9_500
 
 class Ucci(Stateless):
     NOTE_PREFIX = "info message"
+    USES_BOOK = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, (FROM_ZERO,))
         self.handlers["probe"] = self._probe
         self._probed = Replay(session, FROM_ZERO)
-
-    def greet(self) -> None:
-        listed = (
-            options.MILLISECONDS,
-            *options.COMMON,
-            options.CONCEDE,
-            options.VARIANT,
-            options.NEW_GAME,
-        )
-        self.send(f"id name {NAME}", f"id author {AUTHOR}", *map(_option_line, listed), "ucciok")
-        self.session.set_option(options.MILLISECONDS, True)
-        self.session.use_book_by_default(True)
+        session.set_option(options.MILLISECONDS, True)
 
     def quit(self) -> None:
         self.leave()
@@ -116,11 +105,3 @@ def _score(score: Score) -> int:
     if score.mate_plies is None:
         return max(-WIN_BY_RULE, min(score.value, WIN_BY_RULE))
     return (MATE if score.mate_plies > 0 else -MATE) - score.mate_plies
-
-
-def _option_line(option: Option) -> str:
-    words = ["option", option.ucci_name, "type", option.kind, *option.allowed_words]
-    default = True if option is options.OWN_BOOK else option.default
-    if option.kind != "button":
-        words += ["default", str(default).lower() or options.EMPTY]
-    return " ".join(words)

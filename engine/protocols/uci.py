@@ -1,8 +1,5 @@
 """UCI, in the dialects of Pikafish, Cyclone and Fairy-Stockfish."""
 
-from engine.protocols import options
-from engine.protocols.options import Option
-from engine.protocols.protocol import AUTHOR, NAME
 from engine.protocols.ranks import FROM_ONE, FROM_ZERO
 from engine.protocols.session import Session
 from engine.protocols.stateless import Request, Stateless
@@ -16,13 +13,6 @@ class Uci(Stateless):
         super().__init__(
             session, (FROM_ONE, FROM_ZERO) if session.is_fairy else (FROM_ZERO, FROM_ONE)
         )
-
-    def greet(self) -> None:
-        # A GUI that sees UCI_Variant listed sets it, and may still count ranks from 0.
-        variant = options.UCI_VARIANT if self.session.is_fairy else options.VARIANT
-        listed = (*options.COMMON, options.SHOW_WDL, variant)
-        self.send(f"id name {NAME}", f"id author {AUTHOR}", *map(_option_line, listed), "uciok")
-        self.session.use_book_by_default(False)
 
     def report(self, request: Request, report: Report) -> None:
         words = [f"info depth {report.depth}"]
@@ -47,10 +37,3 @@ class Uci(Stateless):
 def _score(score: Score) -> str:
     value = f"cp {score.value}" if score.mate is None else f"mate {score.mate}"
     return value if score.bound == "exact" else f"{value} {score.bound}bound"
-
-
-def _option_line(option: Option) -> str:
-    words = ["option name", option.name, "type", option.kind]
-    if option.kind != "button":
-        words += ["default", str(option.default).lower() or options.EMPTY]
-    return " ".join(words + option.allowed_words)

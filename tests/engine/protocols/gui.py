@@ -8,11 +8,11 @@ import sysconfig
 import threading
 
 from engine.protocols.channel import Channel
-from engine.protocols.loop import Loop
+from engine.protocols.handshake import converse
 from movegen.games import new_game
 
 # Only to catch hangs: it must allow for compiling on a busy machine.
-PATIENCE = 300
+PATIENCE = 30
 
 START = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1"
 ONLY_E8F9 = "c3k1RC1/4a4/9/9/9/9/9/9/9/3K5 b - - 0 1"
@@ -131,17 +131,17 @@ class Launched(Gui):
 class Threaded(Gui):
     """Saves loading the machine code for every test."""
 
-    def __init__(self, is_fairy=False):
+    def __init__(self):
         (self._source, to_engine), (from_engine, sink) = os.pipe(), os.pipe()
         super().__init__(os.fdopen(to_engine, "wb"), os.fdopen(from_engine, "rb"))
         self._failure = None
-        self._thread = threading.Thread(target=self._run, args=(sink, is_fairy), daemon=True)
+        self._thread = threading.Thread(target=self._run, args=(sink,), daemon=True)
         self._thread.start()
 
-    def _run(self, sink, is_fairy):
+    def _run(self, sink):
         channel = Channel(self._source, sink)
         try:
-            Loop(channel, is_fairy).run()
+            converse(channel)
         except BaseException as error:
             self._failure = error
         finally:

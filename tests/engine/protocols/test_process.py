@@ -9,10 +9,18 @@ import pytest
 from tests.engine.protocols.gui import PATIENCE, after, executable, legal_moves, run_script
 
 
-def test_the_handshake_needs_no_heavy_import():
-    code = "import sys, engine.main, engine.protocols.loop; print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"click", "rich", "numpy", "numba"}.isdisjoint(modules)
+@pytest.mark.parametrize(
+    ("module", "heavy"),
+    [
+        ("handshake", {"movegen.game", "search.searcher", "llvmlite"}),
+        ("loop", {"click", "rich", "numpy", "numba"}),
+    ],
+)
+def test_imports_are_light(module, heavy):
+    code = f"import sys, engine.main, engine.protocols.{module}; print(*sys.modules)"
+    assert heavy.isdisjoint(
+        subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    )
 
 
 def test_the_end_of_input_lets_bounded_searches_finish_and_stops_the_rest():

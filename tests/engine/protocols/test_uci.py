@@ -1,4 +1,5 @@
 import re
+import time
 
 import pytest
 
@@ -80,7 +81,7 @@ def test_a_faulty_go_is_named_and_still_answered(uci, go, named):
 @pytest.mark.parametrize("position", [f"fen {MATE_BY_A7A9}", f"fen {MATED}", "fen foobar"])
 def test_an_open_ended_search_holds_its_answer(uci, go, position):
     uci.send(f"position {position}", go)
-    uci.until("info")
+    time.sleep(0.05)  # An answer that is not held back would come by now.
     assert not [line for line in uci.tell() + uci.tell() if "bestmove" in line]
     assert uci.think("stop")[-1].startswith("bestmove")
     assert uci.tell("stop") == []
