@@ -12,7 +12,7 @@ from engine.protocols.handshake import converse
 from movegen.games import new_game
 
 # Only to catch hangs: it must allow for compiling on a busy machine.
-PATIENCE = 30
+PATIENCE = 300
 
 START = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1"
 ONLY_E8F9 = "c3k1RC1/4a4/9/9/9/9/9/9/9/3K5 b - - 0 1"
