@@ -111,7 +111,7 @@ def command(
         if is_alone:
             display.say(*display.board(game))
         else:
-            heading = title(entry.record) if entry.record.tags else ""
+            heading = title(entry.record, unnamed="")
             display.say(*[""] * (entry.number > 1), f"#{entry.number} {heading}".strip())
         print_analysis(searcher, game, limits or USUAL_LIMITS, display)
     if has_failed:

@@ -8,8 +8,7 @@ from typing import Any
 
 import click
 from rich.console import Console
-from rich.progress import BarColumn as Bar
-from rich.progress import MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from engine.commands import options, terminal_options
 from engine.following import follow
@@ -134,13 +133,13 @@ class Reviewer:
         terminal_options.wait_for(self.searcher, record.variant).new_game()
         game = record.game_at(None, self.rules, self.move_limit)
         console = Console(stderr=True)
-        columns = f"Game {number}", Bar(), MofNCompleteColumn(), TimeRemainingColumn()
+        columns = f"Game {number}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
         is_hidden = not console.is_interactive
         with Progress(*columns, console=console, transient=True, disable=is_hidden) as progress:
-            task = progress.add_task("", total=len(game.moves) + 1)
+            task = progress.add_task("", total=len(game.moves))
 
-            def search(position: Game) -> Answer:
-                progress.advance(task)
-                return follow(self.searcher, position, self.limits)
+            def search(position: Game, only_moves: tuple[str, ...]) -> Answer:
+                progress.update(task, completed=len(game.moves) - len(position.moves))
+                return follow(self.searcher, position, self.limits._replace(only_moves=only_moves))
 
             return review_game(record, game, search)

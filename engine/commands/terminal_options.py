@@ -68,6 +68,7 @@ def source_of(words: tuple[str, ...], fen: str | None, variant: str) -> str:
     """A FEN typed without quotes arrives as several words."""
     if words and fen is not None:
         raise click.UsageError("give the position once: as an argument or with --fen")
+    fen = "" if words == ("",) else fen
     if fen is not None and not is_position(fen):
         return new_game(fen, variant).start_fen  # Most likely an error, which says what is wrong.
     return fen or " ".join(words) or "startpos"

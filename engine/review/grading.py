@@ -15,6 +15,9 @@ BETTER_LINE_PLIES = 8
 HALVING_LOSS = 0.10
 """A move that loses this much chance is 50% accurate, and one that loses twice as much 25%."""
 
+SearchFunction = Callable[[Game, tuple[str, ...]], Answer]
+"""Searches a position: only the given moves, if there are any."""
+
 
 class Verdict(NamedTuple):
     name: str
@@ -88,23 +91,32 @@ class Review(NamedTuple):
             game.push(graded.move)
 
 
-def review_game(record: GameRecord, game: Game, search: Callable[[Game], Answer]) -> Review:
-    """Review the game that `game` holds, calling `search` at most once for each position.
+def review_game(record: GameRecord, game: Game, search: SearchFunction) -> Review:
+    """Review the game that `game` holds.
 
     It works backwards, so that the hash table already knows where the game was heading.
     """
     game, opening = game.copy(), opening_name(game)
     outcome = game.outcome()
-    after = Standing.of_outcome(outcome) if outcome else _standing(game, search(game))
-    standings, moves = [after], []
+    standing = Standing.of_outcome(outcome) if outcome else _standing(game, search(game, ()))
+    moves = []
     while game.moves:
-        move = game.pop()
-        answer = search(game)
-        before = _standing(game, answer)
-        best_line = playable(game, answer.lines[0].pv[:BETTER_LINE_PLIES])
-        moves.append(GradedMove(move, move_number(game), game.side, before, after, best_line))
-        standings.append(after := before)
-    return Review(record, opening, standings[::-1], moves[::-1])
+        moves.append(_grade(game, game.pop(), standing, search))
+        standing = moves[-1].before
+    moves.reverse()
+    return Review(record, opening, [standing, *(move.after for move in moves)], moves)
+
+
+def _grade(game: Game, move: str, after: Standing, search: SearchFunction) -> GradedMove:
+    answer = search(game, ())
+    best_line = playable(game, answer.lines[0].pv[:BETTER_LINE_PLIES])
+    before = _standing(game, answer)
+    graded = GradedMove(move, move_number(game), game.side, before, after, best_line)
+    if not graded.verdict:
+        return graded
+    # Searches of neighbouring positions differ by chance alone, so an error needs a second opinion.
+    again = graded._replace(after=_standing(game, search(game, (move,))))
+    return min(graded, again, key=lambda opinion: opinion.loss)
 
 
 def _standing(game: Game, answer: Answer) -> Standing:

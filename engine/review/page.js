@@ -94,7 +94,7 @@ function writeNote() {
   );
   const line = (move?.better ?? []).map((step, at) => moveButton(step, () => show(ply, at + 1)));
   markCurrent(line, aside - 1);
-  byId("better").replaceChildren(line.length ? `Better (${game.scores[ply - 1]}): ` : "", ...line);
+  byId("better").replaceChildren(line.length ? `Better (${move.betterScore}): ` : "", ...line);
   byId("comment").textContent = (move ?? game).comment;
 }
 

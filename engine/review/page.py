@@ -43,6 +43,7 @@ class Page:
                 "verdict": graded.verdict.name if graded.verdict else "",
                 "mark": graded.verdict.mark if graded.verdict else "",
                 "better": self._steps(game, graded.better_line),
+                "betterScore": graded.before.score,
                 "comment": own_comment(node),
             }
             for node, (game, graded) in zip(record.main_line(), review.replay(), strict=True)

@@ -66,9 +66,9 @@ def player(record: GameRecord, side: int) -> str:
     return record.tags.get(SIDE_NAMES[side], "").strip("? ") or SIDE_NAMES[side]
 
 
-def title(record: GameRecord) -> str:
+def title(record: GameRecord, unnamed: str = "Red v Black") -> str:
     """The players and the result. A composed problem has a name instead of players."""
     players = tuple(player(record, side) for side in range(2))
     name = (record.tags.get("Title") or record.tags.get("Event", "")).strip("? ")
-    heading = name if name and players == SIDE_NAMES else " v ".join(players)
-    return heading if record.result == "*" else f"{heading}, {record.result}"
+    heading = (name or unnamed) if players == SIDE_NAMES else " v ".join(players)
+    return ", ".join(filter(None, [heading, record.result.strip("*")]))

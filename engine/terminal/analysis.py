@@ -85,8 +85,12 @@ class Analysis(Conversation):
         self.is_saved &= not is_new
 
     def go_to(self, node: Node) -> None:
+        path, game = node.path(), self.game
+        while game.moves != path[: len(game.moves)]:
+            game.pop()
+        for move in path[len(game.moves) :]:
+            game.push(move)
         self.node = node
-        self.game = self.record.game_at(node, self.game.rules, self.game.move_limit)
 
     def forward(self, plies: str) -> None:
         count = whole_number(plies or "1", "the count", 1, MAX_GAME_PLIES)
@@ -159,6 +163,7 @@ class Analysis(Conversation):
     def open(self, record: GameRecord, action: str, at_end: bool = False) -> None:
         if self.may_discard(action):
             self.record, self.path, self.is_saved = record, None, True
+            self.game = record.start(self.game.rules, self.game.move_limit)
             self.go_to([record.root, *record.main_line()][-1 if at_end else 0])
 
     def advance(self, wait: bool = False) -> None:
@@ -180,12 +185,10 @@ class Analysis(Conversation):
 
     def panel(self, width: int, height: int) -> list[Text]:
         fit = partial(self.display.fit, width=width)
-        moves, opening = self.history()
-        names = [title(self.record) if self.record.tags else "", opening]
-        rows = [row for name in names for row in fit(name, 1, style="dim")]
-        if moves:
+        rows = [*fit(title(self.record, unnamed=""), 1, style="dim"), *self.opening(width)]
+        for number, text in self.recent_moves(1):
             where = " (variation)" if self.turnings() else ""
-            rows += fit(f"After {moves[-1]}{self.node.mark}{where}", 1)
+            rows += fit(f"After {number} {text}{self.node.mark}{where}", 1)
         rows.append(status(self.game))
         if replies := [self.display.move(self.game, child.move) for child in self.node.children]:
             rows += fit("Next: " + " or ".join(replies), 2)
@@ -201,10 +204,9 @@ class Analysis(Conversation):
         rows += fit(effort(reports).plain, 1, style="dim")
         each = min((height - len(rows)) // len(reports) - 1, ROWS_A_LINE)
         for report in reports[: max(height - len(rows), 0)]:
-            heading, line = (
-                verdict(self.game, report, width),
-                self.display.line(self.game, report.pv),
-            )
+            heading = verdict(self.game, report, width)
+            # With no space between them, a move is never wrapped away from its number.
+            line = self.display.line(self.game, report.pv).replace(". ", ".")
             if each > 0:
                 rows += [heading, *fit(line, each)]
             else:

@@ -8,6 +8,7 @@ from rich.live import Live
 from rich.text import Text
 
 from engine.following import follow
+from engine.review.wording import playable
 from engine.terminal.display import Display
 from engine.terminal.lines import BestLines, report_fields, status, summary
 from movegen.game import Game
@@ -17,7 +18,7 @@ from search.searcher import Searcher
 
 
 def print_analysis(searcher: Searcher, game: Game, limits: Limits, display: Display) -> None:
-    display.say(Text.assemble(status(game), "  ", (game.fen(), "dim")))
+    display.say(Text(game.fen(), "dim"), status(game))
     if not game.legal_moves():
         return
     best = BestLines()
@@ -36,7 +37,7 @@ def print_analysis(searcher: Searcher, game: Game, limits: Limits, display: Disp
     finally:
         live.stop()
         display.say(*summary(display, game, answer.lines if answer else best.latest()))
-    if answer.move:
+    if answer.move and playable(game, [answer.move]):
         display.say(Text(f"Best move: {display.move(game, answer.move)}", "bold"))
 
 

@@ -55,7 +55,6 @@ class Conversation(ABC):
         """The file that this game was last saved to."""
         self._warning: str | None = None
         self._last_warning: str | None = None
-        self._described: tuple[object, list[str], str] = (None, [], "")
 
     @abstractmethod
     def own_commands(self) -> list[Command]: ...
@@ -132,15 +131,15 @@ class Conversation(ABC):
             # The notation on show settles doubts, but does not shut the others out.
             return read_move(self.game, text)
 
-    def history(self) -> tuple[list[str], str]:
-        """The moves so far, numbered, and the opening's name. Both cost a replay, so are kept."""
-        key = (self.node, self.display.notation)
-        if self._described[0] != key:
-            start = self.record.start()
-            texts = write_line(start, self.game.moves, self.display.notation)
-            moves = [f"{move_number(start, ply)} {text}" for ply, text in enumerate(texts)]
-            self._described = (key, moves, str(opening_name(self.game) or ""))
-        return self._described[1:]
+    def recent_moves(self, plies: int) -> list[tuple[str, str]]:
+        """The number and text of each of the last moves."""
+        game = self.game.copy()
+        moves = [game.pop() for _ in range(min(plies, len(game.moves)))][::-1]
+        texts = write_line(game, moves, self.display.notation)
+        return [(move_number(game, ply), text) for ply, text in enumerate(texts)]
+
+    def opening(self, width: int) -> list[Text]:
+        return self.display.fit(str(opening_name(self.game) or ""), 2, width, "dim")
 
     def flip(self, _: str) -> None:
         self.display.flipped = not self.display.flipped
@@ -161,13 +160,15 @@ class Conversation(ABC):
             "",
             *(f"  {command.usage:<15} {command.help}" for command in self.commands()),
         ]
+        if self.display.is_interactive and len(self.page) + 3 > self.display.console.height:
+            self.page[2:] = [", ".join(command.usage for command in self.commands())]
 
     def save(self, name: str) -> None:
         path = pgn_path(name) if name else self.path
         if path is None:
             raise HanxinError("name the file, as in: save game.pgn")
         is_free = path == self.path or not path.exists()
-        if is_free or self.insists(f"{path} exists. Save again to replace it."):
+        if is_free or self.insists(f"{path} exists. Save again to replace all that is in it."):
             self.write(path)
             self.say(f"Saved {path}.")
 

@@ -31,8 +31,9 @@ class Display:
         self, notation: str, letters: bool = False, flip: bool = False, plain: bool = False
     ) -> None:
         self.encoding = "ascii" if plain else output_encoding().lower()
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding=self.encoding, errors="replace")
         self.console = Console(markup=False, highlight=False, emoji=False)
         self.has_characters = self.can_show("帥車")
         self.characters = self.has_characters and not letters

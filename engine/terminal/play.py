@@ -76,7 +76,7 @@ class Play(Conversation):
         self.node = self.node.add(move)
         self.settle(self.ruling())
         if self.game.in_check and not self.outcome:
-            self.say("Check!")
+            self.say("Check!" if self.game.side == self.terms.side else "You give check.")
 
     def restart(self, fen: str, free_moves: int) -> None:
         """Free moves are no part of a record, so the game starts from the position after them."""
@@ -217,13 +217,12 @@ class Play(Conversation):
         else:
             thinking = "" if self.game.side == self.terms.side else ": thinking..."
             rows.append(Text.assemble(status(self.game), thinking))
-        moves, opening = self.history()
-        rows += self.display.fit(opening, 1, width, "dim")
+        rows += self.opening(width)
         room = height - len(rows) - 1
         if room <= 0:
             return rows
         table: list[Text] = []
-        for number, text in (move.split(" ", 1) for move in moves[-2 * room :]):
+        for number, text in self.recent_moves(2 * room):
             is_reply = number.endswith("...")
             if not (is_reply and table):
                 table.append(Text(f"{number.rstrip('.'):>3}. "))

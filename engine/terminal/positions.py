@@ -22,9 +22,11 @@ from movegen.errors import HanxinError, IllegalMoveError
 from movegen.games import new_game
 
 _LEAD_IN = re.compile(r"""(?i)\s*(?:\d+[.):,]?\s+)?(?:position\s+)?(?:fen\b[:\s]*)?["']?""")
-# Too few ranks still count, so that a damaged FEN is reported as one.
-_PLACEMENT = re.compile(r"startpos\b|(?:[\w*]{1,30}/){5}")
-_COUNTER = re.compile(r"-?\d*")
+# A damaged FEN still counts, so that it is reported as one and not as a missing file.
+_PLACEMENT = re.compile(
+    r"(?a)startpos\b|(?![\w/]*\.)(?:(?:[\w*]{1,30}/+){5}|[kabnrcphe1-9]{2,9}/9/)"
+)
+_COUNTER = re.compile(r"-?\d+|[!-~]")
 _REMARK = re.compile(r"""[;,"']|\s#|\s//""")
 
 
@@ -87,6 +89,8 @@ def node_at(record: GameRecord, ply: int | None, moves: str = "") -> Node:
     if ply is not None and ply >= len(line):
         raise HanxinError(f"there is no ply {ply}: the game has {len(line) - 1}")
     node = line[-1 if ply is None else ply]
+    if not moves:
+        return node
     game = record.game_at(node)
     for count, text in enumerate(re.sub(r"(?<!\S)\d+\.+", " ", moves).split(), 1):
         try:

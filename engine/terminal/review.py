@@ -5,13 +5,13 @@ from rich.text import Text
 from engine.review.grading import VERDICTS, Review
 from engine.review.wording import title
 from engine.terminal.display import SIDE_STYLES, Display
-from movegen.outcome import BLACK, RED
+from movegen.outcome import BLACK, RED, SIDE_NAMES
 
 GRAPH_ROWS = 8
 WIDEST_GRAPH = 120
 WIDEST_PLY = 4
 AXIS_WIDTH = 7
-NAME_WIDTH = 24
+NAME_WIDTH = 32
 BLOCKS, ASCII_BLOCKS = " ▁▂▃▄▅▆▇█", " ..::::##"
 VERDICT_STYLES = {"inaccuracy": "cyan", "mistake": "yellow", "blunder": "bold red"}
 
@@ -75,6 +75,7 @@ def _tallies(review: Review, display: Display) -> list[Text]:
     rows = []
     for side in (RED, BLACK):
         name, *figures = review.tally(side)
+        name = name if name == SIDE_NAMES[side] else f"{SIDE_NAMES[side]}, {name}"
         label = display.text(name, SIDE_STYLES[side])
         label.truncate(NAME_WIDTH, overflow="crop")
         cells = ", ".join(f"{h} {figure}" for h, figure in zip(headings, figures, strict=True))

@@ -23,7 +23,7 @@ MAX_TYPED = 4096
 
 def converse(talk: Conversation) -> None:
     # Being told to end should still give the terminal back and save what is to be saved.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         if talk.display.is_interactive:
             _on_screen(talk)
@@ -32,6 +32,7 @@ def converse(talk: Conversation) -> None:
     except EOFError:
         pass
     finally:
+        signal.signal(signal.SIGTERM, handler)
         talk.close()
 
 

@@ -10,12 +10,13 @@ from search.reports import Answer, Report, Score
 def scripted_review():
     """Review a game as if the search gave Red these chances, and liked moves in sorted order."""
 
-    def review(moves, chances, tags=None, fen=None):
+    def review(moves, chances, tags=None, fen=None, second_opinions=None):
         record = GameRecord(fen, tags=tags)
         record.root.add_line(moves.split())
 
-        def search(game):
-            red = round(1000 * chances[len(game.moves)])
+        def search(game, only_moves):
+            opinions = (second_opinions or chances)[1:] if only_moves else chances
+            red = round(1000 * opinions[len(game.moves)])
             win = red if game.side == RED else 1000 - red
             ahead = game.copy()
             for _ in range(2):

@@ -16,6 +16,12 @@ def test_the_engines_own_move_is_never_an_error(scripted_review):
     assert (review.accuracy(RED), review.accuracy(BLACK)) == (100, None)
 
 
+def test_an_error_stands_only_as_far_as_a_second_search_agrees(scripted_review):
+    review = scripted_review("h2e2 h9g7", [0.5, 0.2, 0.6], second_opinions=[0.5, 0.48, 0.35])
+    assert [move.verdict and move.verdict.name for move in review.moves] == [None, "mistake"]
+    assert [standing.chance() for standing in review.standings] == [0.5, 0.48, 0.35]
+
+
 def test_a_finished_game_ends_on_its_result(scripted_review):
     review = scripted_review("a1d1", [0.8], fen="3k5/9/9/9/9/9/9/9/R8/4K4 w")
     assert (review.standings[-1].score, review.standings[-1].chance()) == ("1-0", 1)

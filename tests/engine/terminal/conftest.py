@@ -9,6 +9,9 @@ import time
 import uuid
 
 import pytest
+from click.testing import CliRunner
+
+from engine.commands import group
 
 HANXIN = [sys.executable, "-m", "hanxin"]
 PATIENCE = 240  # Seconds. Only a hang takes so long, or a first compile on a busy machine.
@@ -21,19 +24,25 @@ def environment(**changes):
 
 
 @pytest.fixture
-def hanxin(tmp_path):
-    """Run the command through pipes, in an empty folder."""
+def hanxin(tmp_path, monkeypatch):
+    """Run the command in an empty folder: in a process of its own if it is given variables."""
+    monkeypatch.chdir(tmp_path)
 
     def run(*arguments, typed="", status=0, encoding="utf-8", **variables):
-        done = subprocess.run(
-            [*HANXIN, *map(str, arguments)],
-            input=typed,
-            capture_output=True,
-            encoding=encoding,
-            cwd=tmp_path,
-            env=environment(**variables),
-            timeout=PATIENCE,
-        )
+        arguments = [str(argument) for argument in arguments]
+        if variables:
+            done = subprocess.run(
+                [*HANXIN, *arguments],
+                input=typed,
+                capture_output=True,
+                encoding=encoding,
+                env=environment(**variables),
+                timeout=PATIENCE,
+            )
+        else:
+            env = dict.fromkeys(TERMINAL_VARIABLES) | environment()
+            done = CliRunner().invoke(group.hanxin, arguments, typed, env, catch_exceptions=False)
+            done.returncode = done.exit_code
         assert "Traceback" not in done.stderr
         assert done.returncode == status, done.stderr
         if "--json" in arguments:

@@ -16,7 +16,7 @@ def results(done):
 
 
 def test_a_limit_prints_the_board_and_the_lines_and_exits(hanxin):
-    out = hanxin("analyse", "--depth", 3, "--lines", 2).stdout
+    out = hanxin("analyse", "--depth", 3, "--lines", 2, TERM="xterm").stdout
     assert "楚 河" in out and "depth 3" in out and "\x1b" not in out
     assert len(re.findall(r"Red \d+% draw \d+% Black \d+%", out)) == 2
     assert new_game().is_legal(re.search(r"Best move: (\w+)", out)[1])
@@ -62,6 +62,10 @@ def test_a_game_and_a_ply_pick_the_position(hanxin, tmp_path):
     [
         (["missing.pgn"], 1, "missing.pgn: No such file"),
         (["rnbakabnr/9/9/9/9/9/9 w"], 1, "needs 10 ranks"),
+        (["rnbakabnr/9/9 w"], 1, "needs 10 ranks"),
+        (["a/b/c/d/e/missing.pgn"], 1, "No such file"),
+        ([""], 1, "the FEN is empty"),
+        ([f"{START_FEN[:-1]}x"], 1, "counter 'x'"),
         (["--fen", "nonsense"], 1, "needs 10 ranks"),
         (["--moves", "h2e2 b9d8"], 1, "ply 2: b9d8 is illegal: the horse's leg on c9"),
         (["--depth", "0"], 2, "--depth"),

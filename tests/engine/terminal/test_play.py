@@ -33,7 +33,7 @@ def saved(tmp_path):
 
 
 def test_moves_in_any_notation_are_answered_and_can_be_taken_back(play, saved):
-    out = play("炮二平五; H2+3; undo; A4+5; save game").stdout
+    out = play("炮二平五; H2+3; undo; A4+5; save game", TERM="xterm").stdout
     assert out.count("Hanxin plays") == 3
     assert saved().moves[::2] == ["h2e2", "f0e1"] and len(saved().moves) == 4
 
@@ -46,7 +46,9 @@ def test_an_illegal_move_is_explained_and_changes_nothing(play):
 
 
 def test_check_and_mate_are_announced(play, saved):
-    assert "Check!" in play("a1d1", "--fen", CHECKING_FEN).stdout
+    assert "You give check." in play("a1d1", "--fen", CHECKING_FEN).stdout
+    out = play("fen", "--fen", f"{CHECKING_FEN} moves a1d1").stdout
+    assert "Black to move, in check" in out
     mate_in_one = CHECKING_FEN.replace("5K3", "4K4")
     out = play("a1d1; e0e1", "--fen", mate_in_one, "--save", "game.pgn").stdout
     assert "Black is checkmated. You win." in out and "The game is over" in out

@@ -43,13 +43,27 @@ def test_a_game_is_walked_extended_and_saved(terminal, tmp_path):
     assert lines == [["h2e2", "h9g7", "h0g2"], ["h7e7", "h0g2", "h9g7"]]
 
 
+def test_another_game_or_a_pasted_fen_replaces_the_board(terminal, tmp_path):
+    (tmp_path / "games.pgn").write_text(f'{GAME}\n[Red "Cy"]\n\n1. c3c4 *\n', "utf-8")
+    terminal.start("analyse", "games.pgn", "--ply", "2")
+    terminal.expect("After 1... h9g7", "game 2")
+    terminal.type("game 2")
+    terminal.expect("Cy v Black", "Next: c3c4")
+    terminal.type("3k5/9/9/9/9/9/9/9/R8/4K4 w")
+    terminal.expect("+M1")
+    terminal.type("best")
+    terminal.expect("1-0")
+    terminal.type("delete")
+    assert "Next" not in terminal.expect("Red to move", "+M1")
+
+
 def test_lines_follow_the_request_and_the_board_follows_the_window(terminal):
     terminal.start("analyse", "--lines", "1", variables="NO_COLOR=1")
     terminal.expect("draw", "╲")
     assert not re.search(r"\x1b\[[\d;]*[34][0-8][;m]", terminal.screen("-e"))
     terminal.type("lines 2")
     terminal.tmux("resize-window", "-x", 32, "-y", 24)
-    screen = terminal.expect("車─馬─象", "俥─傌─相", r"(?s)%\n1\. .*%\n1\. ", pattern=True)
+    screen = terminal.expect("車─馬─象", "俥─傌─相", r"(?s)%\n1\..*%\n1\.", pattern=True)
     assert screen.splitlines()[-1] == ">"
 
 
