@@ -7,7 +7,20 @@ from movegen.errors import HanxinError, quoted
 if TYPE_CHECKING:
     from movegen.game import Game
 
-GAMES: tuple[str, ...] = ("xiangqi",)
+GAMES: tuple[str, ...] = (
+    "xiangqi",
+    "janggi",
+    "eleport",
+    "elliards",
+    "evengrander",
+    "evengrander2",
+    "evengrander3",
+    "ferry",
+    "fusion",
+    "fusionferry",
+    "nested",
+    "nestedleaping",
+)
 
 
 def new_game(
@@ -20,4 +33,8 @@ def new_game(
 
     if variant not in GAMES:
         raise HanxinError(f"unknown variant {quoted(variant)}: choose from {', '.join(GAMES)}")
-    return Xiangqi(fen, rules, move_limit)
+    if variant == "xiangqi":
+        return Xiangqi(fen, rules, move_limit)
+    from movegen.variants.game import Variant  # Xiangqi does not pay for importing the others.
+
+    return Variant(variant, fen, rules, move_limit)

@@ -13,7 +13,10 @@ POLL_SECONDS = 0.01
 
 
 def code_for(game: Game) -> PerftCode:
-    from perft.xiangqi import CODE
+    if game.variant == "xiangqi":
+        from perft.xiangqi import CODE
+    else:
+        from perft.variants import CODE
 
     return CODE
 

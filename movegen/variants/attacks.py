@@ -1,0 +1,103 @@
+"""Who attacks a cell, found by looking outward from it; check and facing."""
+
+from movegen.jit.language import kernel
+from movegen.moves import origin_of, target_of
+from movegen.variants.candidates import can_leap
+from movegen.variants.pieces import EMPTY, KING, NOWHERE, PLAIN, holds, kind_of, side_of, suffix_of
+from movegen.variants.position import (
+    Position,
+    State,
+    is_royal,
+    now,
+    passed_cell,
+    tables_of,
+    unfrozen,
+)
+from movegen.variants.tables import Ray
+
+
+@kernel
+def find_attacker(position: Position, cell: int, suspects: int) -> int:
+    """The cell of one of these enemy pieces that could capture the piece on a cell, or NOWHERE.
+
+    Rides are left out: no King ever stands on a bank.
+    """
+    tables, prey = tables_of(position), position.cells[cell]
+    suspects &= tables.hunters[prey]
+    firsts = tables.first_threat[side_of(prey) ^ 1]
+    for index in range(firsts[cell], firsts[cell + 1]):
+        threat = tables.threats[index]
+        if holds(threat.leapers & suspects, position.cells[threat.origin]):
+            if leaps_at(position, threat.origin, cell):
+                return threat.origin
+    for index in range(tables.first_ray[cell], tables.first_ray[cell + 1]):
+        ray = tables.rays[index]
+        if (ray.sliders | ray.hoppers) & suspects:
+            if (found := attacker_on_ray(position, ray, suspects)) != NOWHERE:
+                return found
+    return NOWHERE
+
+
+@kernel
+def leaps_at(position: Position, origin: int, cell: int) -> bool:
+    tables, piece = tables_of(position), position.cells[origin]
+    for index in range(tables.first_leap[piece][origin], tables.first_leap[piece][origin + 1]):
+        leap = tables.leaps[index]
+        if target_of(leap.move) == cell or leap.passed == cell:
+            if can_leap(position, leap, side_of(piece)):
+                return True
+    return False
+
+
+@kernel
+def attacker_on_ray(position: Position, ray: Ray, suspects: int) -> int:
+    tracks, attackers, screens = tables_of(position).tracks, ray.sliders & suspects, ray.screens
+    for index in range(ray.start, ray.end):
+        piece = position.cells[tracks[index]]
+        if piece != EMPTY:
+            if holds(attackers, piece):
+                return tracks[index]
+            if not holds(screens, piece):
+                break
+            attackers, screens = ray.hoppers & suspects, 0
+    return NOWHERE
+
+
+@kernel
+def find_checker(position: Position, state: State, side: int) -> int:
+    """The cell of a piece that attacks a royal King of that side, or NOWHERE."""
+    if is_royal(position, side):
+        for slot in range(2 * side, 2 * side + 2):
+            cell = state.leaders[slot]
+            if kind_of(position.cells[cell]) == KING:
+                if (
+                    found := find_attacker(position, cell, unfrozen(position, side ^ 1))
+                ) != NOWHERE:
+                    return found
+    return NOWHERE
+
+
+@kernel
+def find_facer(position: Position, state: State) -> int:
+    """The cell of a Red leader that faces its Black like, or NOWHERE."""
+    ahead, cells = tables_of(position).ahead, position.cells
+    for slot in range(2):
+        if (leader := state.leaders[slot]) != NOWHERE:
+            cell = ahead[leader]
+            while cell != NOWHERE and cells[cell] == EMPTY:
+                cell = ahead[cell]
+            if cells[cell] == cells[leader] ^ 1:
+                return leader
+    return NOWHERE
+
+
+@kernel
+def bears_on(position: Position, side: int, move: int, how: int) -> bool:
+    """Whether a move, not yet made, could change what attacks or faces that side's leaders."""
+    tables, passed = tables_of(position), passed_cell(position, move)
+    found = 0
+    for slot in range(2 * side, 2 * side + 2):
+        bearing = tables.bearing[now(position).leaders[slot]]
+        found |= bearing[origin_of(move)] | bearing[target_of(move)] | bearing[passed]
+    is_promotion = tables.has_guardians and suffix_of(move) != PLAIN
+    return found & how != 0 or is_promotion

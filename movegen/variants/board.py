@@ -1,0 +1,30 @@
+"""Every variant as one `Board`, and the machine code that `Game` calls."""
+
+from movegen.entries import RuleCode
+from movegen.variants import candidates, legality, making, position, referee
+
+
+class VariantBoard(position.Position):
+    key = position.key
+    in_check = position.in_check
+    quiet_plies = position.quiet_plies
+    is_capture = position.is_capture
+    placement = position.placement
+    add_captures = candidates.add_captures
+    add_quiet_moves = candidates.add_quiet_moves
+    is_candidate = candidates.is_candidate
+    list_legal = legality.list_legal
+    is_legal = legality.is_legal
+    gives_check = legality.gives_check
+    key_after = making.key_after
+    make = making.make
+    unmake = making.unmake
+    make_pass = making.make_pass
+    unmake_pass = making.unmake_pass
+    ruling = referee.ruling
+    ruling_without_moves = referee.ruling_without_moves
+    depends_on_path = referee.depends_on_path
+    is_score_shareable = referee.is_score_shareable
+
+
+CODE = RuleCode("variants-rules", __name__, VariantBoard)

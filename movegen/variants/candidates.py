@@ -1,0 +1,139 @@
+"""Moves that obey the way their piece moves, but may expose the King.
+
+`wanted` is a set of what a move may meet: the enemy's pieces for captures, all else for the rest.
+"""
+
+from movegen.jit.language import kernel, lowest_bit
+from movegen.moves import MoveList, add_if, move_between, origin_of, target_of
+from movegen.variants.pieces import (
+    ANYTHING,
+    EMPTY,
+    NO_PIECE,
+    RIDE,
+    SEND,
+    army,
+    holds,
+    piece_of,
+    side_of,
+    suffixed,
+)
+from movegen.variants.position import WORD_CELLS, WORDS, Position, now, tables_of, unfrozen
+from movegen.variants.tables import Leap, Line
+
+
+@kernel
+def add_captures(position: Position, moves: MoveList) -> None:
+    add_candidates(position, moves, army(position.side ^ 1))
+
+
+@kernel
+def add_quiet_moves(position: Position, moves: MoveList) -> None:
+    add_candidates(position, moves, ANYTHING ^ army(position.side ^ 1))
+
+
+@kernel
+def add_candidates(position: Position, moves: MoveList, wanted: int) -> None:
+    if now(position).is_over:
+        return
+    first, movers = moves.count, unfrozen(position, position.side)
+    for word in range(WORDS):
+        cells = position.occupied[position.side][word]
+        while cells:
+            origin = word * WORD_CELLS + lowest_bit(cells)
+            cells &= cells - 1
+            if holds(movers, position.cells[origin]):
+                add_moves_from(position, origin, moves, wanted)
+    add_special_moves(position, moves, first, wanted)
+
+
+@kernel
+def is_candidate(position: Position, move: int) -> bool:
+    origin, moves = origin_of(move), position.scratch
+    if now(position).is_over or not holds(
+        unfrozen(position, position.side), position.cells[origin]
+    ):
+        return False
+    moves.count = 0
+    add_moves_from(position, origin, moves, ANYTHING)
+    add_special_moves(position, moves, 0, ANYTHING)
+    found = False
+    for index in range(moves.count):
+        found |= moves.moves[index] == move
+    return found
+
+
+@kernel
+def add_moves_from(position: Position, origin: int, moves: MoveList, wanted: int) -> None:
+    """The leaps and slides of a piece of either side."""
+    tables, cells = tables_of(position), position.cells
+    piece = cells[origin]
+    for index in range(tables.first_leap[piece][origin], tables.first_leap[piece][origin + 1]):
+        leap = tables.leaps[index]
+        swept = cells[leap.passed]
+        met = swept if swept != EMPTY else cells[target_of(leap.move)]
+        add_if(holds(wanted, met) & can_leap(position, leap, side_of(piece)), moves, leap.move)
+    for index in range(tables.first_line[piece][origin], tables.first_line[piece][origin + 1]):
+        add_line(position, tables.lines[index], moves, wanted)
+
+
+@kernel
+def can_leap(position: Position, leap: Leap, side: int) -> bool:
+    cells = position.cells
+    is_clear = cells[leap.leg] | cells[leap.second_leg] == EMPTY
+    can_land = holds(leap.lands_on, cells[target_of(leap.move)])
+    return is_clear & can_land & (not holds(army(side), cells[leap.passed]))
+
+
+@kernel
+def add_line(position: Position, line: Line, moves: MoveList, wanted: int) -> None:
+    tracks, lands_on, screens = tables_of(position).tracks, line.lands_on & wanted, line.screens
+    for index in range(line.start, line.end):
+        piece = position.cells[tracks[index]]
+        add_if(holds(lands_on, piece), moves, line.move | move_between(0, tracks[index]))
+        if piece != EMPTY:
+            if not holds(screens, piece):
+                return
+            lands_on, screens = line.hops_onto & wanted, 0
+
+
+@kernel
+def add_special_moves(position: Position, moves: MoveList, first: int, wanted: int) -> None:
+    """`first` is where the position's other moves begin in the list."""
+    tables, side = tables_of(position), position.side
+    if unfrozen(position, side) != army(side):
+        add_promotions(position, moves, first)
+    if tables.has_ferries:
+        ferries = now(position).ferries
+        for which in range(2):
+            if holds(army(side), position.cells[ferries[which]]):
+                add_ferry_moves(position, ferries[which], ferries[which ^ 1], moves, wanted)
+    if tables.has_passing:
+        king = now(position).leaders[2 * side]
+        add_if(holds(wanted, EMPTY), moves, move_between(king, king))
+
+
+@kernel
+def add_promotions(position: Position, moves: MoveList, first: int) -> None:
+    tables, side = tables_of(position), position.side
+    for index in range(first, moves.count):
+        origin, target = origin_of(moves.moves[index]), target_of(moves.moves[index])
+        kind = tables.promotion[position.cells[origin]]
+        if kind and tables.in_fortress[side][target] and position.cells[target] != EMPTY:
+            is_missing = position.counts[piece_of(side, kind)] == 0
+            add_if(is_missing, moves, suffixed(origin, target, kind))
+
+
+@kernel
+def add_ferry_moves(
+    position: Position, ferry: int, other_ferry: int, moves: MoveList, wanted: int
+) -> None:
+    tables = tables_of(position)
+    may_ride = holds(tables.riders, position.cells[ferry])
+    lands_on = (NO_PIECE | army(position.side ^ 1)) & wanted
+    for target in range(tables.first_bank, tables.last_bank + 1):
+        if target != ferry and target != other_ferry:
+            add_if(holds(wanted, EMPTY), moves, suffixed(ferry, target, SEND))
+            if may_ride and abs(target % tables.files - ferry % tables.files) <= 1:
+                add_if(
+                    holds(lands_on, position.cells[target]), moves, suffixed(ferry, target, RIDE)
+                )

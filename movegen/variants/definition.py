@@ -1,0 +1,86 @@
+"""What a game's definition holds."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from movegen.variants.grid import Cell, Grid
+from movegen.variants.movement import Gait, Limit, Routes, kept_to
+from movegen.variants.pieces import COMMON_LETTERS, piece_of
+
+
+class Kind(NamedTuple):
+    letter: str
+    name: str
+    words: str
+    """How it moves, to follow its name."""
+    gaits: tuple[Gait, ...]
+    region: Collection[Cell] | None = None
+    """Where it may stand, if not everywhere."""
+    shuns: str = ""
+    """A kind that it may neither jump nor capture."""
+    across_river: str = ""
+    """What it becomes on crossing."""
+    parts: str = ""
+    """The two kinds that a compound is made of."""
+    may_ride: bool = True
+    guardian: str = ""
+    """It is frozen while its side has none of these."""
+    promotion: str = ""
+    """What it may become by capturing in its own fortress, if its side has none."""
+    points: int = 0
+
+
+def free(letter: str, name: str, words: str, routes: Routes, *limits: Limit) -> Kind:
+    return Kind(letter, name, words, (Gait(routes, limits),))
+
+
+def confined(kind: Kind, region: Collection[Cell], place: str) -> Kind:
+    limit = kept_to(region, f"may not leave {place}")
+    gaits = tuple(gait._replace(limits=(limit, *gait.limits)) for gait in kind.gaits)
+    return kind._replace(words=f"{kind.words}, within {place}", gaits=gaits, region=region)
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    title: str
+    summary: str
+    rules: tuple[str, ...]
+    """In brief, for people: all that the kinds' own words leave out."""
+    grid: Grid
+    start_fen: str
+    kinds: tuple[Kind, ...]
+    facers: str = "K"
+    """The kinds that may not face their like along an open column."""
+    has_ferries: bool = False
+    has_spare_king: bool = False
+    """While a side has two Kings, neither is royal."""
+    needs_both_kings: bool = False
+    """A side that has lost a King cannot win."""
+    has_passing: bool = False
+    """Janggi's pass, and with it bikjang: the Kings may face, which forces an answer."""
+    black_bonus: float = 0
+    """If there is one, points decide the games that would otherwise be drawn."""
+    move_limit: int = 60
+
+    @cached_property
+    def by_letter(self) -> dict[str, Kind]:
+        return {kind.letter: kind for kind in self.kinds}
+
+    @cached_property
+    def letters(self) -> str:
+        """The FEN letter of each piece number."""
+        kinds = "".join(dict.fromkeys(COMMON_LETTERS + "".join(self.by_letter)))
+        return "".join(letter + letter.lower() for letter in kinds)
+
+    def piece(self, side: int, letter: str) -> int:
+        return piece_of(side, self.letters.index(letter) // 2)
+
+    def kind_of(self, piece: int) -> Kind:
+        return self.by_letter[self.letters[piece].upper()]
+
+    def compound_of(self, first: str, second: str) -> Kind | None:
+        pair = sorted(first + second)
+        return next((kind for kind in self.kinds if sorted(kind.parts) == pair), None)

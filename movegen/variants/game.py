@@ -1,0 +1,71 @@
+"""Any variant as a `Game`."""
+
+from typing import Any
+
+from movegen.board import DRAWN
+from movegen.game import MOVE_TEXT, Game
+from movegen.moves import origin_of, target_of
+from movegen.outcome import SIDE_NAMES, Outcome
+from movegen.variants.board import CODE
+from movegen.variants.explanations import Refusal, explain_ruling
+from movegen.variants.fen import fen_of, ferries_of, read_fen
+from movegen.variants.games.catalogue import DEFINITIONS
+from movegen.variants.pieces import SUFFIXES, suffix_of, suffixed
+from movegen.variants.position import now
+
+
+class Variant(Game):
+    """Each has its own rules for repetition, so `rules` changes nothing."""
+
+    code = CODE
+
+    def __init__(self, variant: str, fen: str | None, rules: str, move_limit: int | None) -> None:
+        self.variant, self.definition = variant, DEFINITIONS[variant]
+        self.grid = self.definition.grid
+        self.files, self.ranks = self.grid.files, self.grid.ranks
+        self.usual_move_limit = self.definition.move_limit
+        super().__init__(fen, rules, move_limit)
+
+    def _set_up(self, fen: str | None) -> tuple[Any, int]:
+        return read_fen(self.definition, self.definition.start_fen if fen is None else fen)
+
+    def fen(self) -> str:
+        return fen_of(self.definition, self.board, self.move_number)
+
+    def pieces(self) -> dict[str, str]:
+        board = zip(self.grid.names, bytes(self.board.cells), strict=False)
+        return {name: self.definition.letters[piece] for name, piece in board if piece}
+
+    def piece_at(self, point: str) -> str | None:
+        piece = self.board.cells[self.grid.named[point]] if point in self.grid.named else 0
+        return self.definition.letters[piece] if piece else None
+
+    @property
+    def ferries(self) -> list[str]:
+        return ferries_of(self.definition, self.board)
+
+    def encode(self, text: str) -> int | None:
+        match, cells = MOVE_TEXT.fullmatch(text), self.grid.named
+        if not match or match[1] not in cells or match[2] not in cells or match[3] not in SUFFIXES:
+            return None
+        return suffixed(cells[match[1]], cells[match[2]], SUFFIXES.index(match[3]))
+
+    def decode(self, move: int) -> str:
+        names = self.grid.names
+        return names[origin_of(move)] + names[target_of(move)] + SUFFIXES[suffix_of(move)]
+
+    def _why_illegal(self, text: str) -> str:
+        return Refusal(self.definition, self.board, self.encode(text) or 0).reason()
+
+    def _explain_ruling(self, ruling: int) -> Outcome:
+        return explain_ruling(self.board, ruling)
+
+    def _outcome_without_moves(self) -> Outcome:
+        ruling = self.board.ruling_without_moves()
+        if now(self.board).is_over:
+            return self._explain_ruling(ruling)
+        if ruling == DRAWN:
+            mover, waiter = SIDE_NAMES[self.side], SIDE_NAMES[self.side ^ 1]
+            words = f"{mover} has no legal move, but {waiter} cannot win with one King"
+            return Outcome(None, "stalemate", words)
+        return super()._outcome_without_moves()

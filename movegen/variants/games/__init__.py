@@ -1,0 +1,1 @@
+"""The definitions, a family to a module."""

@@ -1,0 +1,108 @@
+"""Janggi, the Korean game. Red is Cho and Black is Han."""
+
+from collections.abc import Iterator
+
+from movegen.variants.definition import Definition, Kind, confined, free
+from movegen.variants.grid import XIANGQI_GRID, Cell, Grid, plus
+from movegen.variants.movement import (
+    ORTHOGONAL,
+    Manner,
+    Route,
+    Routes,
+    diagonal_part,
+    every_way,
+    leaps,
+    lines,
+    straight_part,
+    together,
+)
+
+PALACE = XIANGQI_GRID.fortress
+PALACE_DIAGONALS = [
+    [(4 - slant, centre - 1), (4, centre), (4 + slant, centre + 1)]
+    for centre in (1, 8)
+    for slant in (1, -1)
+]
+
+
+def along_diagonals(manner: Manner, forward_only: bool = False) -> Routes:
+    reach = 1 if manner is Manner.LEAP else 2
+
+    def routes(grid: Grid, origin: Cell) -> Iterator[Route]:
+        for upward in PALACE_DIAGONALS:
+            for line in [upward] if forward_only else [upward, upward[::-1]]:
+                if origin in line[:-1]:
+                    yield Route(tuple(line[line.index(origin) + 1 :][:reach]), manner)
+
+    return routes
+
+
+def second_leg(step: Cell) -> Cell:
+    return plus(straight_part(step), diagonal_part(step))
+
+
+def guard(letter: str, name: str) -> Kind:
+    steps = together(leaps(ORTHOGONAL), along_diagonals(Manner.LEAP))
+    return confined(free(letter, name, "steps along any drawn line", steps), PALACE, "its palace")
+
+
+CHARIOT = free(
+    "R",
+    "chariot",
+    "slides along a file, a rank or a palace diagonal",
+    together(lines(ORTHOGONAL), along_diagonals(Manner.SLIDE)),
+)
+CANNON = free(
+    "C",
+    "cannon",
+    "moves and captures along a chariot's lines, always over exactly one piece",
+    together(lines(ORTHOGONAL, Manner.HOP), along_diagonals(Manner.HOP)),
+)
+HORSE = free(
+    "N",
+    "horse",
+    "goes one step straight and one diagonally outward, and can be blocked",
+    leaps(every_way(2, 1), straight_part),
+)
+ELEPHANT = free(
+    "B",
+    "elephant",
+    "goes one step straight and two diagonally outward, and can be blocked",
+    leaps(every_way(3, 2), straight_part, second_leg),
+)
+SOLDIER = free(
+    "P",
+    "soldier",
+    "steps forward or sideways, or forward along a palace diagonal",
+    together(leaps([(0, 1), (-1, 0), (1, 0)]), along_diagonals(Manner.LEAP, forward_only=True)),
+)
+
+JANGGI = Definition(
+    name="janggi",
+    title="Janggi",
+    summary="Korean chess: palace diagonals, passing, bikjang and points",
+    rules=(
+        "A cannon may neither jump nor capture a cannon.",
+        "A player who is not in check may pass: write the general's cell twice, as in e1e1.",
+        "Generals may face (bikjang). The next player must end the facing, or pass.",
+        "Checkmate wins, and perpetual check loses.",
+        "Points decide after a pass in bikjang, two passes in a row, a third repetition"
+        " or 50 moves without a capture.",
+        "Chariot 13, cannon 7, horse 5, elephant 3, advisor 3, soldier 2; Black adds 1.5.",
+        "Horse and elephant may start swapped on any wing: give that set-up as a FEN.",
+    ),
+    grid=XIANGQI_GRID,
+    start_fen="rnba1abnr/4k4/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/4K4/RNBA1ABNR w - - 0 1",
+    kinds=(
+        guard("K", "general"),
+        guard("A", "advisor")._replace(points=3),
+        ELEPHANT._replace(points=3),
+        HORSE._replace(points=5),
+        CHARIOT._replace(points=13),
+        CANNON._replace(points=7, shuns="C"),
+        SOLDIER._replace(points=2),
+    ),
+    has_passing=True,
+    black_bonus=1.5,
+    move_limit=50,
+)

@@ -1,0 +1,102 @@
+"""The endings other than mate: repetition, the move limit, and janggi's count of points."""
+
+from movegen.board import DRAWN, IN_PLAY, LOST, WON
+from movegen.jit.language import kernel
+from movegen.outcome import BLACK, RED
+from movegen.variants.legality import list_legal
+from movegen.variants.pieces import KINDS, piece_of
+from movegen.variants.position import SEEN_SIZE, Position, follows_pass, kings, now, tables_of
+
+NEVER = NOBODY = -1
+NEAR_MOVE_LIMIT = 10  # Plies.
+
+
+@kernel
+def ruling(position: Position, root_ply: int) -> int:
+    if now(position).is_over:
+        return settlement(position)
+    if (start := loop_start(position, root_ply)) != NEVER:
+        offender = perpetual_checker(position, start)
+        return settlement(position) if offender == NOBODY else win_for(position, offender ^ 1)
+    if now(position).quiet_plies >= position.move_limit:
+        list_legal(position, position.scratch)
+        return settlement(position) if position.scratch.count else IN_PLAY  # A mate comes first.
+    return IN_PLAY
+
+
+@kernel
+def ruling_without_moves(position: Position) -> int:
+    return settlement(position) if now(position).is_over else win_for(position, position.side ^ 1)
+
+
+@kernel
+def can_win(position: Position, side: int) -> bool:
+    return not tables_of(position).needs_both_kings or kings(position, side) == 2
+
+
+@kernel
+def win_for(position: Position, side: int) -> int:
+    if not can_win(position, side):
+        return DRAWN
+    return WON if side == position.side else LOST
+
+
+@kernel
+def settlement(position: Position) -> int:
+    """The result of a game that stops with neither side at fault."""
+    if tables_of(position).black_bonus == 0:
+        return DRAWN
+    is_red_ahead = half_points(position, RED) > half_points(position, BLACK)
+    return win_for(position, RED if is_red_ahead else BLACK)
+
+
+@kernel
+def half_points(position: Position, side: int) -> int:
+    tables = tables_of(position)
+    total = tables.black_bonus * side
+    for kind in range(1, KINDS):
+        total += tables.half_points[piece_of(side, kind)] * position.counts[piece_of(side, kind)]
+    return total
+
+
+@kernel
+def depends_on_path(position: Position) -> bool:
+    is_late = now(position).quiet_plies >= position.move_limit - NEAR_MOVE_LIMIT
+    return is_late or follows_pass(position) or last_occurrence(position, position.ply) != NEVER
+
+
+@kernel
+def is_score_shareable(position: Position) -> bool:
+    return not follows_pass(position)
+
+
+@kernel
+def last_occurrence(position: Position, ply: int) -> int:
+    """The last earlier ply with this position. A loop can be two plies: a ferry sent back."""
+    key = position.history[ply].key
+    if position.seen[key & SEEN_SIZE - 1]:
+        for back in range(2, position.history[ply].reversible + 1, 2):
+            if position.history[ply - back].key == key:
+                return ply - back
+    return NEVER
+
+
+@kernel
+def loop_start(position: Position, root_ply: int) -> int:
+    """The first of three occurrences, or of two that both lie after the root; else NEVER."""
+    if (second := last_occurrence(position, position.ply)) == NEVER:
+        return NEVER
+    first = last_occurrence(position, second)
+    return second if first == NEVER and second > root_ply else first
+
+
+@kernel
+def perpetual_checker(position: Position, start: int) -> int:
+    """The side that alone gave check with every move since `start`, or NOBODY."""
+    by_mover = by_waiter = True
+    for ply in range(start + 1, position.ply, 2):
+        by_mover &= position.history[ply].is_check
+        by_waiter &= position.history[ply + 1].is_check
+    if by_mover == by_waiter:
+        return NOBODY
+    return position.side if by_mover else position.side ^ 1
