@@ -36,14 +36,8 @@ LINES_ON_SCREEN = 3
     metavar="N",
     help=f"Show the N best lines.  [default: 1; {LINES_ON_SCREEN} when interactive]",
 )
-@options.threads_option
-@terminal_options.hash_option
-@terminal_options.notation_option
-@terminal_options.letters_option
-@terminal_options.flip_option
-@terminal_options.ascii_option
-@options.rules_option
-@options.move_limit_option
+@terminal_options.engine_options
+@terminal_options.board_options
 @options.variant_option
 @options.json_option
 def command(

@@ -55,14 +55,8 @@ from search.settings import FULL_SKILL, Settings
 @click.option("--resume", metavar="FILE", help="Play on from the end of a saved game.")
 @click.option("--save", metavar="FILE", help="Keep the game in this PGN file after every move.")
 @terminal_options.limit_options
-@options.threads_option
-@terminal_options.hash_option
-@terminal_options.notation_option
-@terminal_options.letters_option
-@terminal_options.flip_option
-@terminal_options.ascii_option
-@options.rules_option
-@options.move_limit_option
+@terminal_options.engine_options
+@terminal_options.board_options
 @options.variant_option
 def command(
     *,

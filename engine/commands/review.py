@@ -37,13 +37,10 @@ USUAL_LIMITS = Limits(movetime=300)
 @click.option("--html", metavar="FILE", help="Write a web page to step through.")
 @terminal_options.game_option
 @terminal_options.limit_options
-@options.threads_option
-@terminal_options.hash_option
+@terminal_options.engine_options
 @terminal_options.notation_option
 @terminal_options.letters_option
 @terminal_options.ascii_option
-@options.rules_option
-@options.move_limit_option
 @options.json_option
 def command(
     *,

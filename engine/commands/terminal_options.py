@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from engine.commands import options
 from engine.notation.moves import NOTATIONS
 from engine.terminal.positions import is_position
 from movegen.games import new_game
@@ -57,6 +58,17 @@ def limit_options(command: F) -> F:
         kind = click.IntRange(1, highest)
         command = click.option(name, type=kind, metavar=metavar, help=words)(command)
     return command
+
+
+def board_options(command: F) -> F:
+    """The arguments of a `Display`."""
+    return notation_option(letters_option(flip_option(ascii_option(command))))
+
+
+def engine_options(command: F) -> F:
+    """What sizes the searcher, and the rules that it plays by."""
+    command = options.rules_option(options.move_limit_option(command))
+    return options.threads_option(hash_option(command))
 
 
 def limits_of(depth: int | None, movetime: int | None, nodes: int | None) -> Limits | None:

@@ -2,6 +2,7 @@ import copy
 import doctest
 import pickle
 import random
+import runpy
 import subprocess
 import sys
 import threading
@@ -31,6 +32,12 @@ def test_the_manual_names_everything_that_is_public():
     members = [name for kind in classes for name in vars(kind) if not name.startswith("_")]
     assert [name for name in (*hanxin.__all__, *members) if f"`{name}" not in text] == []
     assert all(hasattr(hanxin, name) for name in hanxin.__all__)
+
+
+def test_type_checkers_see_the_same_names():
+    stub = runpy.run_path(str(Path(hanxin.__file__).parent / "engine" / "api" / "stub.pyi"))
+    assert stub["__all__"] == hanxin.__all__
+    assert all(stub[name] is getattr(hanxin, name) for name in hanxin.__all__)
 
 
 def test_the_command_does_not_load_the_api():
