@@ -25,7 +25,12 @@ class Loader:
         self.has_looked_in_cache = threading.Event()
         self.is_done = threading.Event()
         self.failure: CompileError | None = None
+        self._unit = unit
         threading.Thread(target=self._load, args=(unit,), daemon=True).start()
+
+    def wait_until_under_way(self) -> None:
+        while not (self._unit.has_compiler or self.is_done.wait(0.005)):
+            pass
 
     def _load(self, unit: Unit) -> None:
         try:

@@ -68,6 +68,12 @@ class Searcher:
         if on_note and crew.loader.failure:
             on_note(str(crew.loader.failure))
 
+    def let_compilers_start(self) -> None:
+        """Call before exiting. A compiler outlives this process, but only once it is launched."""
+        for crew in self._crews.values():
+            crew.loader.wait_until_under_way()
+            crew.rules_loader.wait_until_under_way()
+
     def new_game(self) -> None:
         """Forget all that was learnt, so that the next search is as a new searcher's would be."""
         self.clear_hash()

@@ -33,6 +33,10 @@ class Loop:
         """
         self._events.put(first)
         threading.Thread(target=self._read, args=(lines,), daemon=True).start()
+        self._dispatch(first)
+        self._session.searcher.let_compilers_start()
+
+    def _dispatch(self, first: Line) -> None:
         agenda = self._session.agenda
         while not self._channel.is_broken:
             line = self._events.get()

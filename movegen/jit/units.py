@@ -56,6 +56,7 @@ class Unit:
         self.name, self.module = name, module
         self.entries: list[Entry] = []
         self.interpreted_calls = 0
+        self.has_compiler = False
         self._engine: Any = None
         self._loading = threading.Lock()
         self._compiling = threading.Lock()
@@ -121,6 +122,7 @@ def compile_in_child(unit: Unit) -> bytes:
         )
     except OSError as error:
         raise CompileError(f"cannot start the compiler: {error}") from None
+    unit.has_compiler = True
     output, complaint = child.communicate()
     if code := cache.unseal(unit.path, output):
         return code
