@@ -40,6 +40,7 @@ class Player:
         self._score: Score | None = None
         self._is_draw_offered = False
         self._last_report: Report | None = None
+        self._unposted: list[Report] = []
 
     @property
     def game(self) -> Game:
@@ -145,21 +146,31 @@ class Player:
             self._send(status_line(self._last_report, len(self.game.legal_moves())))
 
     def _begin(self, game: Game, limits: Limits) -> None:
-        ranks = self.ranks
+        searcher = self._session.searcher
+        choices = len(game.legal_moves())
+        last_line = min(searcher.settings.lines, choices - len(limits.banned_moves) or choices)
 
-        def show(report: Report) -> None:
+        def collect(report: Report) -> None:
             self._last_report = report
-            if self.posts or self.is_analysing:
-                guess = self.guess if thinking.limits.ponder else None
-                moves = [f"({guess})", *report.pv] if guess else report.pv
-                self._send(thinking_line(report, ranks.write(" ".join(moves))).rstrip())
+            self._unposted.append(report)
+            if report.line >= last_line:
+                self._post()
 
         self._last_report = None
-        thinking = Thinking(self._session.searcher, game, limits, show, self._note, self._conclude)
-        self._thinking = thinking
-        self._session.begin(thinking)
+        self._thinking = Thinking(searcher, game, limits, collect, self._note, self._conclude)
+        self._session.begin(self._thinking)
+
+    def _post(self) -> None:
+        """Best line last, since XBoard takes the latest for the engine's opinion."""
+        guess = self.guess if self._thinking and self._thinking.limits.ponder else None
+        while self._unposted:
+            report = self._unposted.pop()
+            if self.posts or self.is_analysing:
+                moves = [f"({guess})", *report.pv] if guess else report.pv
+                self._send(thinking_line(report, self.ranks.write(" ".join(moves))).rstrip())
 
     def _conclude(self, answer: Answer | None) -> None:
+        self._post()
         is_wanted = self.is_choosing_move and not self._is_abandoning
         self._thinking = None
         if is_wanted and answer and answer.move:

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable
 
 from engine.protocols.channel import Channel
-from movegen.errors import HanxinError
 from search.searcher import Searcher
 
 
@@ -46,13 +45,13 @@ class Readiness:
         self, variant: str, on_note: Callable[[str], None], not_loading: threading.Event
     ) -> None:
         def compiling(text: str) -> None:
-            on_note(text)
+            with self._lock:
+                if self._owed:
+                    on_note(text)
             not_loading.set()
 
         try:
             self._searcher.wait_until_ready(variant, compiling)
-        except HanxinError as error:
-            on_note(str(error))
         finally:
             with self._lock:
                 if self._awaited == variant:

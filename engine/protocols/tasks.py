@@ -105,7 +105,8 @@ class Counting(Task):
 
         result: dict[str, int] | HanxinError
         try:
-            if self._depth > INTERPRETED_DEPTH and not code_for(self._game).load_if_cached():
+            is_cold = self._depth > INTERPRETED_DEPTH and not code_for(self._game).load_if_cached()
+            if is_cold and not self._abandoned.is_set():
                 self._on_note(COMPILING)
             threads = self._searcher.settings.threads
             result = divide(self._game, self._depth, threads, self._abandoned)

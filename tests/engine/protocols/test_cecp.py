@@ -78,6 +78,12 @@ def test_post_shows_thinking_and_mates(cecp):
     assert len(cecp.ping("nopost", "new", "sd 3", "go")) == 1
 
 
+def test_the_best_of_several_lines_is_posted_last(cecp):
+    *_, worst, _, best, move = cecp.ping("post", "option MultiPV=3", "sd 4", "go")
+    assert best.split()[4] == moved([move]) != worst.split()[4]
+    assert worst.split()[0] == "4"
+
+
 def test_mate_and_stalemate_are_claimed(cecp):
     assert cecp.ping("sd 3", f"setboard {MATE_BY_A7A9}", "go")[-1].startswith("1-0 {")
     assert cecp.ping(f"setboard {MATED}", "go") == ["1-0 {Black is mated}"]
