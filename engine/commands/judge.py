@@ -11,7 +11,7 @@ from movegen.outcome import SIDE_NAMES, Outcome
 
 @click.command("judge")
 @options.fen_option
-@click.option("--moves", default="", help='The moves played from it, such as "h2e2 h9g7".')
+@options.moves_option
 @options.rules_option
 @options.move_limit_option
 @options.variant_option

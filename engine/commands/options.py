@@ -10,6 +10,7 @@ from movegen.games import GAMES
 from search.settings import MAX_THREADS
 
 fen_option = click.option("--fen", metavar="FEN", help="The position.  [default: the start]")
+moves_option = click.option("--moves", default="", help='The moves played from it, as "h2e2 h9g7".')
 variant_option = click.option(
     "--variant",
     type=click.Choice(GAMES, case_sensitive=False),

@@ -2,11 +2,11 @@
 
 import time
 from pathlib import Path
-from typing import Any
 
 import click
 
 from engine.commands import options
+from engine.commands.effort import echo_effort
 from engine.commands.warmup import load_with_progress
 from movegen.errors import HanxinError
 from movegen.game import Game
@@ -44,13 +44,10 @@ def command(
         check_suite(suite, variant, depth, threads, as_json)
         return
     counts, seconds = timed_divide(new_game(fen, variant), depth, threads)
-    fields = totals(sum(counts.values()) if depth else 1, depth, seconds)
-    if as_json:
-        options.echo_json(fields | ({"moves": counts} if by_move else {}))
-        return
-    for move, count in counts.items() if by_move else ():
+    for move, count in counts.items() if by_move and not as_json else ():
         click.echo(f"{move}: {count}")
-    click.echo(summary(fields))
+    more = {"moves": counts} if by_move else {}
+    echo_effort(sum(counts.values()) if depth else 1, depth, seconds, as_json, **more)
 
 
 def timed_divide(game: Game, depth: int, threads: int) -> tuple[dict[str, int], float]:
@@ -59,15 +56,6 @@ def timed_divide(game: Game, depth: int, threads: int) -> tuple[dict[str, int], 
     start = time.perf_counter()
     counts = divide(game, depth, threads) if depth else {}
     return counts, time.perf_counter() - start
-
-
-def totals(nodes: int, depth: int, seconds: float) -> dict[str, Any]:
-    nps = round(nodes / max(seconds, 1e-6))
-    return {"nodes": nodes, "depth": depth, "seconds": round(seconds, 6), "nps": nps}
-
-
-def summary(fields: dict[str, Any]) -> str:
-    return f"{fields['nodes']} nodes in {fields['seconds']:.3f} s ({fields['nps']:,} a second)"
 
 
 def check_suite(path: Path, variant: str, depth: int, threads: int, as_json: bool) -> None:
@@ -87,10 +75,8 @@ def check_suite(path: Path, variant: str, depth: int, threads: int, as_json: boo
                 click.echo(f"{where}: counted {found}, expected {expected}", err=True)
     if not checked:
         raise HanxinError(f"{path} has no counts of depth {depth} or less")
-    fields = totals(nodes, depth, seconds)
-    if as_json:
-        options.echo_json(fields | {"positions": len(cases), "failures": failures})
-    else:
-        click.echo(f"{checked - failures} of {checked} counts match; {summary(fields)}")
+    if not as_json:
+        click.echo(f"{checked - failures} of {checked} counts match")
+    echo_effort(nodes, depth, seconds, as_json, positions=len(cases), failures=failures)
     if failures:
         raise SystemExit(1)

@@ -98,6 +98,10 @@ class EngineProcess:
             thread.start()
 
     @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 

@@ -1,0 +1,34 @@
+"""Nodes a second. The engines take turns, so that a drifting machine favours neither."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from engine.benchmarks.pipe import Timed
+from search.bench import Effort
+
+PERFT_DEPTH = 4
+SEARCH_MILLISECONDS = 1000
+
+
+def perft(engine: Timed) -> Effort:
+    heard, seconds = engine.ask(f"go perft {PERFT_DEPTH}", until="Nodes searched")
+    return Effort(int(heard[-1].split()[-1]), seconds)
+
+
+def search(engine: Timed) -> Effort:
+    heard, _ = engine.ask(f"go movetime {SEARCH_MILLISECONDS}", until="bestmove")
+    nodes, milliseconds = (
+        int(re.findall(rf" {n} (\d+)", " ".join(heard))[-1]) for n in ("nodes", "time")
+    )
+    return Effort(nodes, milliseconds / 1000)
+
+
+def race(
+    engines: Sequence[Timed], fens: Sequence[str], job: Callable[[Timed], Effort]
+) -> list[Effort]:
+    efforts: list[list[Effort]] = [[] for _ in engines]
+    for fen in fens:
+        for engine, own in zip(engines, efforts, strict=True):
+            engine.ask("ucinewgame", f"position fen {fen}", "isready", until="readyok")
+            own.append(job(engine))
+    return [Effort(sum(e.nodes for e in own), sum(e.seconds for e in own)) for own in efforts]

@@ -1,0 +1,15 @@
+"""How `perft` and `bench` report the work they did."""
+
+from typing import Any
+
+import click
+
+from engine.commands.options import echo_json
+
+
+def echo_effort(nodes: int, depth: int, seconds: float, as_json: bool, **more: Any) -> None:
+    nps = round(nodes / max(seconds, 1e-6))
+    if as_json:
+        echo_json({"nodes": nodes, "depth": depth, "seconds": round(seconds, 6), "nps": nps} | more)
+    else:
+        click.echo(f"{nodes} nodes in {seconds:.3f} s ({nps:,} a second)")
