@@ -22,7 +22,7 @@ MAX_WEIGHT = (1 << 32) - 1
 class Book:
     def __init__(self, path: Path) -> None:
         facts, self._entries = BOOK.read(path)
-        self.variant = facts.get("variant")
+        self.variant = str(facts.get("variant"))
         if len(self._entries) % ENTRY.size:
             raise BOOK.damaged(path)
 

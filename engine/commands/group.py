@@ -11,6 +11,8 @@ from movegen.errors import HanxinError
 # Each names a module of this package that defines a command called `command`.
 COMMANDS = (
     "analyse",
+    "bench",
+    "book",
     "convert",
     "diagram",
     "doctor",

@@ -148,6 +148,21 @@ def export(checkpoint: Path, out: Path) -> None:
     click.echo(f"Wrote {out}, {out.stat().st_size:,} bytes")
 
 
+@command.command()
+@click.argument("folders", type=PATH, nargs=-1, required=True)
+def chances(folders: tuple[Path, ...]) -> None:
+    """Fit the chances of a win, draw and loss to the scores in FOLDERS, and show the fit."""
+    from search.training.calibration import Calibration
+
+    calibration = Calibration(read_games(folders, 0)[1])
+    even_money, spread = calibration.fit()
+    click.echo(f"Even money at {even_money}, spread {spread}")
+    click.echo("Score  Positions  Won, drawn, lost  In use")
+    for score, count, seen, said in calibration.table():
+        shares = (" ".join(f"{share:4}" for share in shares) for shares in (seen, said))
+        click.echo(f"{score:5}  {count:9}    {'    '.join(shares)}")
+
+
 @command.command("seed")
 @out_option("network")
 def write_seed(out: Path) -> None:

@@ -1,0 +1,106 @@
+"""`hanxin book`: build opening books and look into them."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine.commands import options
+from engine.progress import progress_bar
+from engine.records.errors import RecordError
+from engine.records.files import read_games
+from movegen.errors import HanxinError
+from movegen.games import new_game
+from search.book import book_named, write_book
+from search.book_building import Tally, Weights, analyse_openings
+
+out_option = click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    required=True,
+    help="The book to write.",
+)
+
+
+@click.group("book")
+def command() -> None:
+    """Build opening books, for the option BookFile, and look into them."""
+
+
+@command.command()
+@click.argument("files", type=click.Path(path_type=Path), nargs=-1, required=True)
+@out_option
+@click.option(
+    "--plies", type=click.IntRange(1), default=24, show_default=True, help="Of each game."
+)
+@click.option(
+    "--min-games",
+    type=click.IntRange(1),
+    default=1,
+    show_default=True,
+    help="Leave out moves played in fewer games.",
+)
+@options.variant_option
+def build(files: tuple[Path, ...], out: Path, plies: int, min_games: int, variant: str) -> None:
+    """Build a book from game FILES in any format that `convert` reads."""
+    if out.exists() and any(path.exists() and out.samefile(path) for path in files):
+        raise click.UsageError(f"--out would replace the games in {out}")
+    tally, has_faults = Tally(plies), False
+    for path in files:
+        for record in read_games(path):
+            if isinstance(record, RecordError):
+                click.echo(f"Error: {record}", err=True)
+                has_faults = True
+            elif record.variant == variant:
+                tally.add(record.start(), record.moves, record.result)
+    save(out, {"variant": variant, "games": tally.games}, tally.weights(min_games))
+    if has_faults:
+        raise SystemExit(1)
+
+
+@command.command()
+@out_option
+@click.option("--positions", type=click.IntRange(1), default=300, show_default=True)
+@click.option(
+    "--nodes", type=click.IntRange(1), default=300_000, show_default=True, help="For each."
+)
+@options.variant_option
+def analyse(out: Path, positions: int, nodes: int, variant: str) -> None:
+    """Build a book from the engine's own analysis."""
+    weights: Weights = {}
+    with progress_bar("Positions", positions) as advance:
+        for found in islice(analyse_openings(new_game(variant=variant), nodes), positions):
+            weights |= found
+            advance(1)
+    save(out, {"variant": variant, "nodes": nodes}, weights)
+
+
+def save(out: Path, facts: dict[str, Any], weights: Weights) -> None:
+    if not weights:
+        raise HanxinError(f"found no {facts['variant']} moves to put in a book")
+    write_book(out, facts, weights)
+    click.echo(
+        f"Wrote {out}: {len(weights):,} moves in {len({key for key, _ in weights}):,} positions"
+    )
+
+
+@command.command()
+@click.argument("book", default="")
+@options.fen_option
+@options.moves_option
+@options.json_option
+def show(book: str, fen: str | None, moves: str, as_json: bool) -> None:
+    """Show a position's moves in BOOK, or in the built-in book."""
+    opened = book_named(book)
+    game = new_game(fen, opened.variant)
+    game.push_all(moves.split())
+    weights = opened.moves(game)
+    for move, weight in weights.items():
+        share = weight / sum(weights.values())
+        if as_json:
+            options.echo_json({"move": move, "weight": weight, "share": round(share, 4)})
+        else:
+            click.echo(f"{move}  {share:6.1%}  weight {weight}")
+    if not weights:
+        click.echo("The book has no move for this position.", err=True)
