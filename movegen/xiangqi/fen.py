@@ -7,7 +7,6 @@ from movegen.outcome import BLACK, RED, SIDE_NAMES
 from movegen.xiangqi.attacks import find_checker
 from movegen.xiangqi.board import XiangqiBoard
 from movegen.xiangqi.geometry import (
-    ACROSS_RIVER,
     FILES,
     LINES,
     NOWHERE,
@@ -23,7 +22,6 @@ from movegen.xiangqi.pieces import (
     KIND_NAMES,
     LETTERS,
     SLOTS_A_SIDE,
-    SOLDIER,
     WALL,
     first_slot,
     kind_of,
@@ -87,10 +85,6 @@ def place(position: Position, piece: int, point: int) -> None:
         raise FenError(f"{owner}'s {name} can never stand on {point_name(point)}")
     if position.counts[piece] == ARMY[kind]:
         raise FenError(f"{owner} has too many {name}s: a side starts with {ARMY[kind]}")
-    if kind == SOLDIER and not ACROSS_RIVER[side, point]:
-        below = point - FILES  # Points are filled from rank 0 up.
-        if position.board[below] == piece and not ACROSS_RIVER[side, below]:
-            raise FenError(f"{owner} has two soldiers on one file before the river")
     slot = first_slot(side, kind) + position.counts[piece]
     position.counts[piece] += 1
     position.board[point], position.slots[point], position.points[slot] = piece, slot, point

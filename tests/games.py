@@ -1,0 +1,58 @@
+"""Games and positions for property tests."""
+
+import random
+
+from movegen.errors import FenError
+from movegen.fen import write_fen
+from movegen.games import new_game
+from movegen.xiangqi.geometry import POINTS, can_stand
+from movegen.xiangqi.pieces import ARMY, GENERAL, KINDS, LETTERS, piece_of
+
+
+def played(fen, moves="", **details):
+    game = new_game(fen, **details)
+    for move in moves.split():
+        game.push(move)
+    return game
+
+
+def random_game(seed, plies=120, fen=None):
+    """Yield one game at each of its positions."""
+    chance, game = random.Random(seed), new_game(fen)
+    game.warm_up()
+    for _ in range(plies):
+        yield game
+        if not (moves := sorted(game.legal_moves())):
+            return
+        game.push(chance.choice(moves))
+
+
+def random_position(chance, fullness=0.6):
+    """Pieces scattered anywhere they can stand, which is rich in checks and pins."""
+    while True:
+        letters = ["."] * POINTS
+        for side in 0, 1:
+            for kind in reversed(KINDS):
+                piece = piece_of(side, kind)
+                for _ in range(ARMY[kind]):
+                    free = [p for p in range(POINTS) if letters[p] == "." and can_stand(piece, p)]
+                    if free and (kind == GENERAL or chance.random() < fullness):
+                        letters[chance.choice(free)] = LETTERS[piece]
+        rows = ["".join(letters[start : start + 9]) for start in range(0, POINTS, 9)]
+        try:
+            return new_game(write_fen(rows, chance.randrange(2), 0, 1))
+        except FenError:
+            continue
+
+
+def mirrored(fen, moves=""):
+    placement, *rest = fen.split()
+    placement = "/".join(row[::-1] for row in placement.split("/"))
+    return " ".join([placement, *rest]), moves.translate(str.maketrans("abcdefghi", "ihgfedcba"))
+
+
+def colours_swapped(fen, moves=""):
+    placement, side, *rest = fen.split()
+    placement = "/".join(reversed(placement.swapcase().split("/")))
+    flipped = moves.translate(str.maketrans("0123456789", "9876543210"))
+    return " ".join([placement, "b" if side == "w" else "w", *rest]), flipped

@@ -1,0 +1,171 @@
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+
+import pytest
+
+from movegen.errors import HanxinError
+from movegen.games import new_game
+from movegen.jit.cache import ROOT
+from search.bench import MIDDLEGAMES, SIGNATURE
+from search.limits import Limits
+from search.scores import MAX_EVAL
+from search.searcher import Searcher
+from search.settings import MAX_HASH_MB, Settings
+from tests.games import played, random_position
+
+MATE_IN_TWO = "4k4/9/9/9/9/9/9/9/R8/1R1K5 w"
+
+
+def best(searcher, game, **limits):
+    return searcher.search(game, Limits(**limits)).lines[0]
+
+
+def test_bench_signature(command):
+    assert json.loads(command("bench", "--json").stdout)["nodes"] == SIGNATURE
+
+
+def test_one_thread_is_deterministic(searcher):
+    game = new_game(MIDDLEGAMES[0])
+    first = best(searcher, game, nodes=50_000)
+    searcher.new_game()
+    assert best(searcher, game, nodes=50_000)._replace(time_ms=0) == first._replace(time_ms=0)
+    assert first.nodes == 50_000
+
+
+def test_mate_distances_are_true_for_both_sides(searcher):
+    game = new_game(MATE_IN_TWO)
+    line = best(searcher, game, depth=10)
+    assert (line.score.mate, len(line.pv)) == (2, 3)
+    game.push(line.pv[0])
+    assert best(searcher, game, depth=10).score.mate == -1
+    game.push_all(list(line.pv[1:]))
+    answer = searcher.search(game, Limits(depth=3))
+    assert (answer.move, answer.lines[0].score.mate) == (None, 0)
+
+
+def test_stalemate_is_a_mate(searcher):
+    line = best(searcher, new_game("3k5/9/2P6/9/9/9/9/9/9/4K4 w"), depth=1)
+    assert (line.pv, line.score.mate) == (("c7c8",), 1)
+
+
+def test_every_reported_line_is_legal_and_every_mate_real(searcher):
+    chance, mates = random.Random(5), 0
+    for _ in range(150):
+        game = random_position(chance, 0.5)
+        line = best(searcher, game, depth=7)
+        game.push_all(list(line.pv))
+        if line.score.mate_plies is not None and len(line.pv) == abs(line.score.mate_plies):
+            assert not game.legal_moves(), game.start_fen
+            mates += 1
+    assert mates > 20
+
+
+def test_published_mate_problems(searcher, shared_data):
+    lines = (shared_data / "mates.epd").read_text().splitlines()
+    problems = [line.split(" ; ") for line in lines if line[:1] != "#"]
+    assert problems
+    for fen, mate, first_moves in problems:
+        moves, game = int(mate.split()[1]), new_game(fen)
+        searcher.new_game()
+        line = best(searcher, game, mate=moves, nodes=500_000)
+        assert 0 < line.score.mate <= moves, fen
+        assert moves > 4 or line.pv[0] in first_moves, fen
+        game.push_all(list(line.pv))
+        assert len(line.pv) < line.score.mate_plies or not game.legal_moves()
+
+
+def test_go_mate_finds_quiet_keys_and_ends_when_there_is_no_mate(searcher):
+    assert best(searcher, new_game(MATE_IN_TWO), mate=2).score.mate == 2
+    assert best(searcher, new_game(), mate=2).score.mate is None
+
+
+def test_lines_are_distinct_and_in_order(searcher):
+    searcher.configure(Settings(lines=100))
+    lines = searcher.search(new_game(), Limits(depth=4)).lines
+    assert sorted(line.pv[0] for line in lines) == sorted(new_game().legal_moves())
+    scores = [line.score.value for line in lines]
+    assert scores == sorted(scores, reverse=True)
+
+
+def test_only_and_banned_moves_are_obeyed(searcher):
+    game, moves = new_game(), ("e0e1", "b2b9", "nonsense")
+    assert best(searcher, game, depth=5, only_moves=moves, banned_moves=("e0e1",)).pv[0] == "b2b9"
+    assert best(searcher, game, depth=5, banned_moves=tuple(game.legal_moves())).pv
+
+
+def test_search_avoids_a_losing_repetition(searcher):
+    game = played("4k4/9/R8/9/9/9/9/9/9/3K5 w", "a7a9 e9e8 a9a8 e8e9 a8a9 e9e8 a9a8 e8e9")
+    assert best(searcher, game, depth=6).pv[0] != "a8a9"
+    forced = best(searcher, game, depth=6, only_moves=("a8a9",)).score
+    assert forced.value < -MAX_EVAL
+    assert forced.mate is None
+
+
+def test_search_steers_into_a_winning_repetition_and_calls_it_no_mate(searcher):
+    game = played("5k3/9/1c7/9/9/R8/9/9/9/3K5 w", "a4b4 b7a7 b4a4 a7b7 a4b4 b7a7 b4a4")
+    line = best(searcher, game, depth=8)
+    assert (line.pv[0], line.score.mate) == ("a7b7", None)
+    assert line.score.value > MAX_EVAL
+
+
+def test_search_obeys_the_chesmayne_rule(searcher):
+    game = played("4k4/9/R8/9/9/9/9/9/9/3K5 w", "a7a9 e9e8 a9a8 e8e9 a8a9 e9e8", rules="chesmayne")
+    assert game.is_legal(best(searcher, game, depth=5, only_moves=("a9a8",)).pv[0])
+
+
+@pytest.mark.parametrize("release", ["stop", "ponderhit"])
+def test_pondering_holds_even_a_finished_answer(searcher, release):
+    answers = []
+    search = searcher.start(new_game(), Limits(ponder=True, depth=1), on_answer=answers.append)
+    assert search.wait(0.2) is None
+    getattr(search, release)()
+    assert [search.wait(60)] == answers
+
+
+@pytest.mark.parametrize("limits", [{"time": 0}, {"time": -5}, {"movetime": 0}, {"nodes": 0}])
+def test_with_no_time_at_all_there_is_still_a_searched_move(searcher, limits):
+    assert best(searcher, new_game("3k5/9/9/9/9/9/9/9/9/r1R1K4 w"), **limits).depth >= 1
+
+
+def test_helper_threads_add_nodes_and_stop_with_the_leader(searcher):
+    searcher.configure(Settings(threads=3))
+    search = searcher.start(new_game(), Limits(infinite=True))
+    workers = searcher._crew("xiangqi").workers
+    while search.wait(0.01) is None:
+        if all(worker.nodes > 1000 for worker in workers):
+            search.stop()
+    nodes = search.wait().lines[0].nodes
+    time.sleep(0.05)
+    assert nodes == sum(worker.nodes for worker in workers)
+
+
+def test_refused_settings_keep_the_old_ones(tmp_path):
+    searcher = Searcher(Settings(hash_mb=2))
+    for wrong in {"hash_mb": MAX_HASH_MB + 1}, {"threads": 0}, {"eval_file": str(tmp_path / "no")}:
+        with pytest.raises(HanxinError):
+            searcher.configure(Settings(**wrong))
+    assert searcher.settings == Settings(hash_mb=2)
+
+
+def test_a_beginner_varies_and_errs_but_takes_a_mate(searcher):
+    searcher.configure(Settings(skill_level=0))
+    assert len({searcher.search(new_game(), Limits(depth=20)).move for _ in range(20)}) > 2
+    game = new_game("4k4/8R/R8/9/8p/9/9/9/9/3K5 w")
+    assert all(best(searcher, game, depth=20).score.mate == 1 for _ in range(10))
+
+
+def test_fuzzing_with_bounds_checks():
+    done = subprocess.run(
+        [sys.executable, "-m", "tests.search.fuzz", "100"],
+        cwd=ROOT,
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
+        capture_output=True,
+        text=True,
+        timeout=900,
+    )
+    assert done.returncode == 0, done.stderr
+    assert int(done.stdout) > 100
