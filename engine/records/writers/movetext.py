@@ -9,6 +9,7 @@ from engine.notation.moves import write_line
 from engine.records.limits import MAX_NESTING, TOO_DEEP
 from engine.records.record import GameRecord, Node
 from movegen.errors import HanxinError
+from movegen.game import Game
 from movegen.games import new_game
 from movegen.outcome import RED
 
@@ -23,10 +24,10 @@ Step = tuple[Node, str, int]
 
 def walk(record: GameRecord, notation: str) -> list[Step | str]:
     """Every move in the order of writing, with "(" and ")" around each variation."""
-    game = record.start()
     steps: list[Step | str] = []
 
-    def add_line(start: Node, nodes: list[Node], depth: int) -> None:
+    # The game is passed, since a recursive closure would keep its large board from being freed.
+    def add_line(game: Game, start: Node, nodes: list[Node], depth: int) -> None:
         """Add the nodes that follow `start`, which is where the game stands."""
         if depth > MAX_NESTING:
             raise HanxinError(TOO_DEEP)
@@ -42,13 +43,13 @@ def walk(record: GameRecord, notation: str) -> list[Step | str]:
             fork = nodes[index - 1] if index else start
             for other in fork.children[1:]:
                 steps.append("(")
-                add_line(fork, [other, *other.continuation()], depth + 1)
+                add_line(game, fork, [other, *other.continuation()], depth + 1)
                 steps.append(")")
         steps.extend(line[written:])
         for _ in range(played):
             game.pop()
 
-    add_line(record.root, record.main_line(), 0)
+    add_line(record.start(), record.root, record.main_line(), 0)
     return steps
 
 
