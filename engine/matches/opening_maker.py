@@ -6,16 +6,20 @@ from collections.abc import Iterator
 from movegen.errors import HanxinError
 from movegen.game import Game, split_move
 from movegen.games import new_game
+from movegen.outcome import RED
 from search.limits import Limits
 from search.searcher import Searcher
 from search.settings import Settings
 
 CHOICES = 6
 """How many of the best moves are considered at each turn."""
+FIRST_CHOICES = 16
+"""The same for the first move of each side, which is searched longer, as many openings share it."""
 CHOICE_WINDOW = 30
 """How much worse than the best a chosen move may look."""
 CHOICE_SHARE = 4
 """A choice gets this many times fewer nodes than the final check."""
+PLIES_AT_HOME = 6
 PATIENCE = 2000
 """So many failures in a row mean that there are no more openings to find."""
 
@@ -35,6 +39,7 @@ class OpeningMaker:
         self._variant, self._plies, self._nodes, self._max_score = variant, plies, nodes, max_score
         self._random = random.Random(seed)
         self._chooser = Searcher(Settings(hash_mb=1, lines=CHOICES))
+        self._first_chooser = Searcher(Settings(hash_mb=1, lines=FIRST_CHOICES))
         self._judge = Searcher(Settings(hash_mb=1))
         self._choices: dict[tuple[str, ...], list[str]] = {}
 
@@ -63,9 +68,11 @@ class OpeningMaker:
 
     def _good_moves(self, game: Game) -> list[str]:
         developing = tuple(move for move in game.legal_moves() if _develops(game, move))
-        self._chooser.new_game()
-        limits = Limits(nodes=max(self._nodes // CHOICE_SHARE, 1), only_moves=developing)
-        lines = self._chooser.search(game, limits).lines
+        chooser, nodes = self._chooser, self._nodes // CHOICE_SHARE
+        if len(game.moves) < 2:
+            chooser, nodes = self._first_chooser, self._nodes * FIRST_CHOICES
+        chooser.new_game()
+        lines = chooser.search(game, Limits(nodes=nodes, only_moves=developing)).lines
         floor = lines[0].score.value - CHOICE_WINDOW
         return [line.pv[0] for line in lines if line.score.value >= floor]
 
@@ -80,12 +87,15 @@ class OpeningMaker:
 def _develops(game: Game, move: str) -> bool:
     """A shallow search cannot tell development from dithering, so this rules the dithering out.
 
-    No capture, no move by the general, and no second move by any piece but a chariot, which
-    needs two to come out.
+    No capture, no move by the general, no early raid across the river, and no second move by any
+    piece but a chariot, which needs two to come out.
     """
     origin, target, _ = split_move(move)
     piece = (game.piece_at(origin) or "").upper()
     earlier = [split_move(played)[:2] for played in game.moves]
     if game.piece_at(target) or piece == "K" or (target, origin) in earlier:
+        return False
+    is_across = (int(target[1:]) < game.ranks // 2) != (game.side == RED)
+    if is_across and len(game.moves) < PLIES_AT_HOME:
         return False
     return piece == "R" or all(origin != reached for _, reached in earlier)
