@@ -1,9 +1,11 @@
 PYTHON ?= python3
 PEER ?= /usr/games/fairy-stockfish
 SUITE ?= $(wildcard ../shared/data/perft.epd)
+SPRT ?= 0 10
+MATCH ?= --tc 2+0.02
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench sprt
 
 run: .venv/engine
 	@$(BIN)/hanxin warmup
@@ -22,6 +24,20 @@ lint: .venv/tools
 bench: .venv/engine
 	@$(BIN)/hanxin warmup
 	@$(BIN)/python -m engine.benchmarks $(PEER) $(SUITE)
+
+# Tests the working tree against the commit BASE, which is installed once under .sprt/.
+sprt: .venv/engine
+	$(if $(BASE),,$(error name the commit to test against: make sprt BASE=main))
+	@set -e; commit=$$(git rev-parse --short=12 --verify '$(BASE)^{commit}'); base=.sprt/$$commit; \
+	if [ ! -e $$base/installed ]; then \
+		echo "Installing $$commit in $$base"; \
+		mkdir -p $$base/source; git archive $$commit | tar -x -C $$base/source; \
+		$(BIN)/python -m venv $$base; \
+		$$base/bin/python -m pip install --quiet --disable-pip-version-check $$base/source; \
+		touch $$base/installed; \
+	fi; \
+	$(BIN)/hanxin match "hanxin name=working-tree" "$$base/bin/hanxin name=$$commit" \
+		--sprt $(SPRT) --pgn $$base/$$(date +%Y%m%d-%H%M%S).pgn $(MATCH)
 
 .venv/engine: pyproject.toml
 	$(PYTHON) -m venv .venv
