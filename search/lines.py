@@ -10,7 +10,7 @@ from search.clock import Clock
 from search.crew import Crew, restrict
 from search.hash_table import HashTable
 from search.reports import Report, Score
-from search.scores import MATE, is_mate
+from search.scores import DRAW, MATE, is_mate
 from search.tree.table import EXACT, LOWER, UPPER
 
 BOUNDS: dict[int, Literal["exact", "lower", "upper"]] = {
@@ -40,6 +40,16 @@ class Lines:
         self.choices, self.count = choices, min(count, len(choices))
         self.leader = crew.workers[0]
         self.best: list[Line] = []
+
+    def glance(self) -> None:
+        """A move with no search at all: the best safe capture, or else any safe move."""
+        board, evaluator = self.leader.board, self.leader.evaluator
+
+        def merit(move: int) -> int:
+            is_safe = evaluator.exchange_gains(board, move, 0)
+            return int(evaluator.victim_value(board, move)) if is_safe else -1
+
+        self.best = [Line(0, DRAW, EXACT, [max(self.choices, key=merit)])]
 
     def search(self, depth: int) -> bool:
         """Search each line among the moves that better lines have left. False if cut short."""

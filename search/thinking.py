@@ -142,8 +142,6 @@ class Search:
             self._wait_for_machine_code()
             with self._crew.helping(lines.choices):
                 self._deepen()
-            if not lines.best:  # The stand-in had no time to finish a single move.
-                lines.best = [Line(0, DRAW, EXACT, lines.choices[:1])]
 
     def _book_move(self) -> int | None:
         if not (self._settings.own_book and self._is_playing and self._settings.lines == 1):
@@ -153,24 +151,27 @@ class Search:
 
     def _wait_for_machine_code(self) -> None:
         """Wait as long as the clock allows. After that the same search runs in the interpreter."""
-        loader, clock, has_said = self._crew.loader, self._clock, False
-        while not (loader.is_done.wait(POLL_SECONDS) or self._is_stopped):
-            if not loader.has_looked_in_cache.is_set():
-                if clock.left < clock.hard / 3:
-                    break
-            elif clock.left < math.inf and (
-                clock.hard < COMPILE_SECONDS or clock.left < clock.hard / 4
-            ):
-                break
-            elif not has_said:
-                self._listeners.on_note(COMPILING)
-                has_said = True
-        if not self._crew.code.is_loaded:
-            self._listeners.on_note(
-                f"{loader.failure}; {STANDING_IN}" if loader.failure else STANDING_IN
-            )
-            if clock.left == math.inf:
-                self._set_alarm(STAND_IN_SECONDS)
+        loader, note = self._crew.loader, self._listeners.on_note
+        loader.has_looked_in_cache.wait(
+            max(0, min(self._clock.left * 2 / 3, threading.TIMEOUT_MAX))
+        )
+        if not loader.is_done.is_set() and self._can_wait():
+            note(COMPILING)
+            while not loader.is_done.wait(POLL_SECONDS) and self._can_wait():
+                pass
+        if self._crew.code.is_loaded:
+            if self._is_stopped:
+                self._interrupt()  # Again, now that the first depth can be afforded.
+            return
+        note(f"{loader.failure}; {STANDING_IN}" if loader.failure else STANDING_IN)
+        self._lines.glance()
+        if self._clock.left == math.inf:
+            self._set_alarm(STAND_IN_SECONDS)
+
+    def _can_wait(self) -> bool:
+        clock = self._clock
+        has_time = clock.hard >= COMPILE_SECONDS and clock.left >= clock.hard / 4
+        return not self._is_stopped and (has_time or clock.left == math.inf)
 
     def _deepen(self) -> None:
         lines, mate = self._lines, self._limits.mate
