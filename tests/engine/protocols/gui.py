@@ -128,6 +128,12 @@ class Launched(Gui):
             self.process.stderr.close()
 
 
+class ClosingChannel(Channel):
+    def lines(self):
+        yield from super().lines()
+        os.close(self._source)
+
+
 class Threaded(Gui):
     """Saves loading the machine code for every test."""
 
@@ -139,7 +145,7 @@ class Threaded(Gui):
         self._thread.start()
 
     def _run(self, sink):
-        channel = Channel(self._source, sink)
+        channel = ClosingChannel(self._source, sink)
         try:
             converse(channel)
         except BaseException as error:

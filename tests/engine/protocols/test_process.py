@@ -93,6 +93,20 @@ def test_it_ends_quietly_when_nobody_reads_its_output(script):
             process.kill()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+def test_a_hash_size_that_cannot_be_had_is_refused_and_the_old_table_kept(launch):
+    import resource
+
+    gui = launch()
+    gui.tell("ucci", "setoption usebook false")
+    probe = f"probe startpos moves {gui.best('go depth 5')}"
+    [entry] = gui.tell(probe)
+    resource.prlimit(gui.process.pid, resource.RLIMIT_AS, (8 << 30, 8 << 30))
+    refusal, entry_after = gui.tell("setoption hashsize 65536", probe)
+    assert refusal.startswith("info message Hash is unchanged")
+    assert entry_after == entry != "pophash"
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_on_a_terminal_one_line_points_to_the_help():
     ours, theirs = os.openpty()
