@@ -136,13 +136,13 @@ class Cecp(Protocol):
             self._set(option, text.strip())
 
     def _set(self, option: Option, text: str) -> None:
-        rules = self.session.game_rules
+        rules = self.session.start()
         try:
             self.session.set_option(option, option.read(text))
         except HanxinError as error:
             # XBoard would take "No such file" in an Error line for a failure to start.
             self.send(f"tellusererror {error}")
-        if self.session.game_rules != rules:
+        if self.session.start() != rules:
             self._player.adopt_rules()
 
     def _moves(self, text: str) -> list[str]:

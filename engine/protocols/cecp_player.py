@@ -47,7 +47,7 @@ class Player:
         if self._is_refused:
             raise HanxinError("the last position was refused")
         if self._game is None:  # Made late, so that the handshake need not wait for it.
-            self._game = self._session.new_game()
+            self._game = self._session.start().game()
         return self._game
 
     @property
@@ -61,7 +61,7 @@ class Player:
 
     def set_up(self, fen: str | None) -> None:
         self.refuse_position()
-        self._game = None if fen is None else self._session.new_game(fen)
+        self._game = None if fen is None else self._session.start(fen).game()
         self._is_refused = False
 
     def refuse_position(self) -> None:
@@ -71,7 +71,7 @@ class Player:
     def adopt_rules(self) -> None:
         """Go on with the same game under the rules that are chosen now."""
         if self._game and not self._is_refused:
-            old, self._game = self._game, self._session.new_game(self._game.start_fen)
+            old, self._game = self._game, self._session.start(self._game.start_fen).game()
             for move in old.moves:
                 self._game.push(move)
 
@@ -157,7 +157,9 @@ class Player:
                 self._post()
 
         self._last_report = None
-        self._thinking = Thinking(searcher, game, limits, collect, self._note, self._conclude)
+        self._thinking = Thinking(
+            searcher, lambda: game, limits, collect, self._note, self._conclude
+        )
         self._session.begin(self._thinking)
 
     def _post(self) -> None:

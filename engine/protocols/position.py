@@ -1,9 +1,10 @@
 """The position that a UCI or UCCI client last gave, and the rank numbering that it revealed."""
 
 from collections.abc import Callable
+from functools import cache
 
-from engine.protocols.ranks import Ranks
-from engine.protocols.session import Session
+from engine.protocols.ranks import FROM_ZERO, Ranks
+from engine.protocols.session import Session, Start
 from movegen.errors import HanxinError, quoted
 from movegen.game import Game
 
@@ -14,19 +15,17 @@ class Replay:
     Clients send the whole game for every move, so only what differs from the last list is played.
     """
 
-    def __init__(self, session: Session, ranks: Ranks) -> None:
+    def __init__(self, ranks: Ranks) -> None:
         self.played: list[str] = []
-        self._session = session
         self._ranks = ranks
         self._game: Game | None = None
-        self._start: object = None
+        self._start: Start | None = None
 
-    def game_after(self, fen: str | None, moves: list[str]) -> Game:
+    def game_after(self, start: Start, moves: list[str]) -> Game:
         """The result is good until the next call."""
-        start = (fen, self._session.game_rules)
         if self._game is None or start != self._start:
             self._game, self.played = None, []
-            self._game, self._start = self._session.new_game(fen), start
+            self._game, self._start = start.game(), start
         shared = _shared_length(self.played, moves)
         while len(self.played) > shared:
             self._game.pop()
@@ -45,7 +44,8 @@ class Position:
         self.ranks = numberings[0]
         self._note = note
         self._session = session
-        self._replays = {ranks: Replay(session, ranks) for ranks in numberings}
+        self._replays = {ranks: Replay(ranks) for ranks in numberings}
+        self._put_by = Replay(FROM_ZERO)
         self._is_numbering_proven = False
         self._given: tuple[Ranks, str | None, list[str]] | None = None
         self.reset()
@@ -61,7 +61,12 @@ class Position:
         if self._given is None:
             raise HanxinError("there is no position to search: the last one was refused")
         ranks, fen, moves = self._given
-        return self._replays[ranks].game_after(fen, moves).copy()
+        return self._replays[ranks].game_after(self._session.start(fen), moves).copy()
+
+    def put_by(self, game: Game) -> Callable[[], Game]:
+        """A way to have this game again. A script may queue thousands, and each board is large."""
+        start, moves = self._session.start(game.start_fen), game.moves
+        return cache(lambda: self._put_by.game_after(start, moves).copy())
 
     def suggest(self, ranks: Ranks) -> None:
         """Take a hint about the numbering, unless a move list has settled it."""
@@ -85,7 +90,7 @@ class Position:
 
     def _failure(self, ranks: Ranks, fen: str | None, moves: list[str]) -> str | None:
         try:
-            self._replays[ranks].game_after(fen, moves)
+            self._replays[ranks].game_after(self._session.start(fen), moves)
         except HanxinError as error:
             return str(error)
         return None

@@ -1,7 +1,7 @@
 """What every protocol works on, and what outlasts a second handshake."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.protocols.agenda import Agenda, Task
 from engine.protocols.channel import Channel
@@ -12,6 +12,16 @@ from movegen.game import Game
 from movegen.games import new_game
 from search.searcher import Searcher
 from search.settings import Settings
+
+
+class Start(NamedTuple):
+    fen: str | None
+    variant: str
+    rules: str
+    move_limit: int | None
+
+    def game(self) -> Game:
+        return new_game(*self)
 
 
 class Session:
@@ -28,17 +38,12 @@ class Session:
         self.readiness.reply_before_search()
         self.agenda.begin(task)
 
-    def new_game(self, fen: str | None = None) -> Game:
-        """A game under the chosen rules."""
+    def start(self, fen: str | None = None) -> Start:
+        """How a game from this position begins, under the chosen rules."""
         choices = self.choices
         # GUIs send every default back, which must not replace a variant's own limit.
         limit = None if choices.move_limit == Choices().move_limit else choices.move_limit
-        return new_game(fen, choices.variant, choices.rules, limit)
-
-    @property
-    def game_rules(self) -> tuple[str, str, int]:
-        """Everything that `new_game` goes by."""
-        return self.choices.variant, self.choices.rules, self.choices.move_limit
+        return Start(fen, choices.variant, choices.rules, limit)
 
     def set_option(self, option: Option, value: Value) -> None:
         """The searcher must be idle if `needs_searcher(option)`. A refusal changes nothing."""

@@ -2,6 +2,7 @@
 
 import re
 from abc import abstractmethod
+from collections.abc import Callable
 from functools import partial
 
 from engine.protocols import options
@@ -26,7 +27,9 @@ _NAME_AND_VALUE = re.compile(r"\svalue(?:\s|$)", re.IGNORECASE)
 class Request:
     """One `go`, with what was in force when it came: the GUI may move on before its turn."""
 
-    def __init__(self, game: Game | None, ranks: Ranks, is_draw_offered: bool) -> None:
+    def __init__(
+        self, game: Callable[[], Game] | None, ranks: Ranks, is_draw_offered: bool
+    ) -> None:
         self.game = game
         self.ranks = ranks
         self.is_draw_offered = is_draw_offered
@@ -148,9 +151,10 @@ class Stateless(Protocol):
         if game:
             only_moves = self._legal("searchmoves", go.moves, game)
             limits = limits._replace(only_moves=only_moves, banned_moves=self.banned_moves)
-        request = Request(game, self.position.ranks, "draw" in go.keywords)
+        kept = self._kept(game) if game else None
+        request = Request(kept, self.position.ranks, "draw" in go.keywords)
         report, answer = partial(self.report, request), partial(self.answer, request)
-        thinking = Thinking(self.session.searcher, game, limits, report, self.note, answer)
+        thinking = Thinking(self.session.searcher, kept, limits, report, self.note, answer)
         self._enqueue(thinking)
         self._latest = request, thinking
 
@@ -162,9 +166,12 @@ class Stateless(Protocol):
             self.send(*lines, "", f"Nodes searched: {sum(counts.values()) if depth else 1}")
 
         if depth:
-            self._enqueue(Counting(self.session.searcher, game, depth, self.note, show))
+            self._enqueue(Counting(self.session.searcher, self._kept(game), depth, self.note, show))
         else:
             self.session.agenda.add(partial(show, {}))
+
+    def _kept(self, game: Game) -> Callable[[], Game]:
+        return self.position.put_by(game) if self.session.agenda.task else lambda: game
 
     def _enqueue(self, task: Thinking | Counting) -> None:
         """A second `go` waits for a search that will end, and ends one that will not."""

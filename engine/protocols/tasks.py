@@ -18,7 +18,7 @@ class Thinking(Task):
     def __init__(
         self,
         searcher: Searcher,
-        game: Game | None,
+        game: Callable[[], Game] | None,
         limits: Limits,
         on_report: Callable[[Report], None],
         on_note: Callable[[str], None],
@@ -43,7 +43,7 @@ class Thinking(Task):
             return
         try:
             self._search = self._searcher.start(
-                self._game, self.limits, self._on_report, self._on_note, keep
+                self._game(), self.limits, self._on_report, self._on_note, keep
             )
         except HanxinError as error:
             self._on_note(str(error))
@@ -65,6 +65,7 @@ class Thinking(Task):
     def finish(self) -> None:
         if self._search:
             self._search.wait()  # The searcher must be idle before the next action.
+            self._search = None  # It refers back to us, which would keep its board alive.
         self._on_answer(self._answer)
 
     @property
@@ -84,7 +85,7 @@ class Counting(Task):
     def __init__(
         self,
         searcher: Searcher,
-        game: Game,
+        game: Callable[[], Game],
         depth: int,
         on_note: Callable[[str], None],
         on_counts: Callable[[dict[str, int]], None],
@@ -98,18 +99,18 @@ class Counting(Task):
         self._abandoned = threading.Event()
 
     def start(self, wake: Callable[[], None]) -> None:
-        threading.Thread(target=self._count, args=(wake,), daemon=True).start()
+        threading.Thread(target=self._count, args=(self._game(), wake), daemon=True).start()
 
-    def _count(self, wake: Callable[[], None]) -> None:
+    def _count(self, game: Game, wake: Callable[[], None]) -> None:
         from perft.count import INTERPRETED_DEPTH, code_for, divide
 
         result: dict[str, int] | HanxinError
         try:
-            is_cold = self._depth > INTERPRETED_DEPTH and not code_for(self._game).load_if_cached()
+            is_cold = self._depth > INTERPRETED_DEPTH and not code_for(game).load_if_cached()
             if is_cold and not self._abandoned.is_set():
                 self._on_note(COMPILING)
             threads = self._searcher.settings.threads
-            result = divide(self._game, self._depth, threads, self._abandoned)
+            result = divide(game, self._depth, threads, self._abandoned)
         except HanxinError as error:
             result = error
         if not self._abandoned.is_set():

@@ -24,7 +24,7 @@ class Ucci(Stateless):
     def __init__(self, session: Session) -> None:
         super().__init__(session, (FROM_ZERO,))
         self.handlers["probe"] = self._probe
-        self._probed = Replay(session, FROM_ZERO)
+        self._probed = Replay(FROM_ZERO)
         session.set_option(options.MILLISECONDS, True)
 
     def quit(self) -> None:
@@ -62,7 +62,9 @@ class Ucci(Stateless):
     def _probe(self, rest: str) -> None:
         words = ["pophash"]
         try:
-            entry = self.session.searcher.probe(self._probed.game_after(*read_position(rest)))
+            fen, moves = read_position(rest)
+            game = self._probed.game_after(self.session.start(fen), moves)
+            entry = self.session.searcher.probe(game)
         except HanxinError as error:
             self.note(str(error))
             entry = None
@@ -94,7 +96,7 @@ class Ucci(Stateless):
             words += ["ponder", answer.ponder]
         score = answer.lines[0].score
         agrees = concessions.accepts_draw if request.is_draw_offered else concessions.offers_draw
-        if agrees(request.game, score):
+        if agrees(request.game(), score):
             words.append("draw")
         elif self.session.choices.concede and concessions.resigns(score):
             words.append("resign")

@@ -1,3 +1,4 @@
+import gc
 import re
 import time
 
@@ -97,6 +98,19 @@ def test_a_second_go_waits_for_a_bounded_search(uci):
     assert after("depth", first[-2]) == "6"
     assert after("bestmove", first[-1]) in legal_moves()
     assert uci.best() in legal_moves("h2e2")
+
+
+def test_a_waiting_search_keeps_its_game_and_rules_but_no_board(uci, searches):
+    def games():
+        gc.collect()
+        return sum(Game in type(thing).__mro__ for thing in gc.get_objects())
+
+    uci.tell("go depth 99", "setoption MoveLimit 9", "position startpos moves h2e2")
+    before = games()
+    uci.tell(*["go depth 1"] * 50, "setoption MoveLimit 8", "position startpos")
+    assert games() < before + 5
+    uci.tell("stop")
+    assert (searches[-1][0].moves, searches[-1][0].move_limit) == (["h2e2"], 9)
 
 
 def test_a_second_go_ends_an_unbounded_search(uci):
