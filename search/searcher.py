@@ -39,8 +39,8 @@ class Searcher:
         old = self.settings
         if settings.eval_file != old.eval_file:
             network_named(settings.eval_file, afresh=True)
-        if settings.book_file != old.book_file:
-            book_named(settings.book_file, afresh=True)
+        if settings.own_book or settings.book_file != old.book_file:
+            book_named(settings.book_file, afresh=settings.book_file != old.book_file)
         table = self._table if settings.hash_mb == old.hash_mb else HashTable(settings.hash_mb)
         self._finish_search()
         self.settings, self._table = settings, table

@@ -1,4 +1,4 @@
-"""Mangled FENs and strange positions, to run with bounds checks: `python -m tests.search.fuzz N`."""
+"""Mangled FENs and odd positions, to run with bounds checks: `python -m tests.search.fuzz N`."""
 
 import random
 import sys
