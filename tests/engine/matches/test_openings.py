@@ -40,6 +40,7 @@ def test_the_built_in_openings_are_legal_and_distinct():
 
 def test_the_same_seed_makes_the_same_openings(tmp_path):
     command = [Path(sys.executable).with_name("hanxin"), "openings", "--count", "5", "--plies", "4"]
+    command += ["--nodes", "400"]
     first, again, other = (
         read(tmp_path, subprocess.check_output([*command, "--seed", seed], text=True))
         for seed in "112"
