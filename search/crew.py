@@ -9,7 +9,7 @@ from movegen.game import Game
 from movegen.games import new_game
 from movegen.jit.language import allocate, zero
 from movegen.jit.units import CompileError, Unit
-from search.games import code_for
+from search.games import code_for, equip
 from search.hash_table import HashTable
 from search.limits import MAX_PLY
 from search.settings import Settings
@@ -48,7 +48,7 @@ class Crew:
     """The first worker leads. The others search the same root, and help through the hash table."""
 
     def __init__(self, variant: str) -> None:
-        self.code = code_for(variant)
+        self.variant, self.code = variant, code_for(variant)
         self.loader = Loader(self.code)
         self.rules_loader = Loader(new_game(variant=variant).code)
         self.workers: list[Any] = []
@@ -60,7 +60,7 @@ class Crew:
             missing = settings.threads - len(self.workers)
             self.workers += [allocate(self.code.worker_type) for _ in range(missing)]
             for worker in self.workers:
-                worker.adopt(settings)
+                equip(worker, settings, self.variant)
             self.settings = settings
 
     def forget(self) -> None:

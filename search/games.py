@@ -1,9 +1,40 @@
 """Each game's search. Nothing of a game is imported or compiled until it is played."""
 
+from pathlib import Path
+from typing import Any
+
+from search.settings import Settings
+from search.storage import WEIGHTS
 from search.tree.code import SearchCode
+from search.xiangqi.network_file import network_named
+
+OWNERS: dict[str, str] = {}
 
 
 def code_for(variant: str) -> SearchCode:
-    from search.xiangqi.worker import CODE
+    if variant == "xiangqi":
+        from search.xiangqi.worker import CODE
+    else:
+        from search.variants.worker import CODE
 
     return CODE
+
+
+def owner_of(eval_file: str, afresh: bool = False) -> str:
+    """Read an evaluation file and name its game: a network is xiangqi's, weights a variant's."""
+    if afresh or eval_file not in OWNERS:
+        if WEIGHTS.is_format_of(Path(eval_file)):
+            from search.variants.weights_file import weights_named
+
+            OWNERS[eval_file] = weights_named(eval_file, afresh=True).variant
+        else:
+            network_named(eval_file, afresh)
+            OWNERS[eval_file] = "xiangqi"
+    return OWNERS[eval_file]
+
+
+def equip(worker: Any, settings: Settings, variant: str) -> None:
+    """Set a worker's evaluation up. A file for another game leaves this one its built-in one."""
+    if settings.eval_file and owner_of(settings.eval_file) != variant:
+        settings = settings._replace(eval_file="")
+    worker.adopt(settings, variant)

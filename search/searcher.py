@@ -6,6 +6,7 @@ from movegen.game import Game
 from movegen.jit.language import allocate
 from search.book import book_named
 from search.crew import Crew
+from search.games import equip, owner_of
 from search.hash_table import HashTable
 from search.limits import Limits
 from search.lines import public_score
@@ -13,7 +14,6 @@ from search.reports import Answer, Evaluation, HashEntry, Report
 from search.settings import Settings, check_settings
 from search.thinking import COMPILING, Listeners, Search
 from search.tree.table import NO_BOUND
-from search.xiangqi.network_file import network_named
 
 POLL_SECONDS = 0.1  # On Windows an endless wait would not hear Ctrl-C.
 
@@ -38,7 +38,7 @@ class Searcher:
         check_settings(settings)
         old = self.settings
         if settings.eval_file != old.eval_file:
-            network_named(settings.eval_file, afresh=True)
+            owner_of(settings.eval_file, afresh=True)
         if settings.own_book or settings.book_file != old.book_file:
             book_named(settings.book_file, afresh=settings.book_file != old.book_file)
         table = self._table if settings.hash_mb == old.hash_mb else HashTable(settings.hash_mb)
@@ -134,7 +134,7 @@ class Searcher:
         game.copy_board_to(worker.board)
         scores = []
         for evaluation in "material", self.settings.evaluation:
-            worker.adopt(self.settings._replace(evaluation=evaluation))
+            equip(worker, self.settings._replace(evaluation=evaluation), game.variant)
             scores.append(code.evaluate(worker))
         return Evaluation(material=scores[0], positional=scores[1] - scores[0])
 

@@ -6,6 +6,7 @@
 the rest  zlib: one line of JSON that describes the contents, then the contents
 """
 
+import contextlib
 import hashlib
 import json
 import os
@@ -67,5 +68,16 @@ class Format(NamedTuple):
             pass
         raise self.damaged(path)
 
+    def is_format_of(self, path: Path) -> bool:
+        with contextlib.suppress(OSError, ValueError):
+            if path.is_file():
+                with path.open("rb") as file:
+                    return file.read(len(self.magic)) == self.magic
+        return False
+
     def damaged(self, path: Path) -> HanxinError:
         return HanxinError(f"the {self.name} {path} is damaged")
+
+
+# Here so that an evaluation file can be told from a network without importing any variant.
+WEIGHTS = Format("weights file", b"HXWEIGHT", 1)

@@ -13,11 +13,12 @@ from engine.commands.warmup import load_with_progress
 from engine.executors import open_executor
 from engine.progress import progress_bar
 from movegen.errors import HanxinError
-from search.games import code_for
+from search.games import code_for, owner_of
 from search.training.schedule import Schedule
 from search.training.seed import seed_network
 from search.training.selfplay import GAMES_IN_A_SHARD, Recipe, play_shard
 from search.training.shards import SHARD, shard_path, shards_in, write_shard
+from search.training.summary import Mean, summarise
 from search.xiangqi.network import WIDTH
 from search.xiangqi.network_file import network_named, write_network
 
@@ -63,7 +64,7 @@ def play(
 ) -> None:
     """Play self-play games into FOLDER. Run it again to resume, or to add more."""
     recipe = Recipe(variant, nodes, seed, eval_file and str(Path(eval_file).absolute()))
-    facts = recipe._asdict() | {"eval_file": fingerprint(recipe.eval_file)}
+    facts = recipe._asdict() | {"eval_file": fingerprint(recipe.eval_file, variant)}
     folder.mkdir(parents=True, exist_ok=True)
     shards = range(-(-games // GAMES_IN_A_SHARD))
     missing = [number for number in shards if not shard_path(folder, number).exists()]
@@ -82,8 +83,18 @@ def play(
             advance(len(played))
 
 
-def fingerprint(eval_file: str) -> str:
-    return hashlib.sha256(bytes(network_named(eval_file))).hexdigest()[:16]
+def fingerprint(eval_file: str, variant: str) -> str:
+    check_owner(eval_file, variant)
+    if variant == "xiangqi":
+        return hashlib.sha256(bytes(network_named(eval_file))).hexdigest()[:16]
+    from search.variants.weights_file import weights_named
+
+    return hashlib.sha256(repr(weights_named(eval_file, variant).by_term).encode()).hexdigest()[:16]
+
+
+def check_owner(eval_file: str, variant: str) -> None:
+    if eval_file and owner_of(eval_file) != variant:
+        raise HanxinError(f"{eval_file} is for {owner_of(eval_file)}, not {variant}")
 
 
 @command.command()
@@ -101,8 +112,18 @@ def fingerprint(eval_file: str) -> str:
     help="What to learn: from 0, each position's own score, to 1, the game's result.",
 )
 @seed_option
-def fit(folders: tuple[Path, ...], out: Path, start: Path | None, **choices: Any) -> None:
-    """Fit a network to the games in FOLDERS. The checkpoint is written after every epoch."""
+@options.variant_option
+def fit(
+    folders: tuple[Path, ...], out: Path, start: Path | None, variant: str, **choices: Any
+) -> None:
+    """Fit a network to the games in FOLDERS. The checkpoint is written after every epoch.
+
+    For a variant, --out and --start are weights files that the option EvalFile takes as they are,
+    and of the other choices only --foresight applies.
+    """
+    if variant != "xiangqi":
+        fit_weights(folders, out, start, variant, choices["foresight"])
+        return
     from search.training.fit import Trainer
     from search.training.model import initial_parameters, read_checkpoint, write_checkpoint
 
@@ -120,6 +141,27 @@ def fit(folders: tuple[Path, ...], out: Path, start: Path | None, **choices: Any
             if losses:
                 write_checkpoint(out, parameters, recipe | losses._asdict())
                 print(f"Loss {losses.training:.6f}, on held-out games {losses.held_out:.6f}")
+
+
+def fit_weights(
+    folders: tuple[Path, ...], out: Path, start: Path | None, variant: str, foresight: float
+) -> None:
+    from movegen.variants.board import CODE
+    from search.variants.fit import Fit
+    from search.variants.samples import read_rows
+    from search.variants.weights_file import read_weights, seed_weights, write_weights
+
+    check_owner(str(start or ""), variant)
+    shards = shards_in(folders)
+    load_with_progress([code_for(variant), CODE])
+    prior = read_weights(start) if start else seed_weights(variant)
+    weights = Fit(prior, read_rows(shards, variant, foresight)).run()
+    write_weights(out, weights)
+    click.echo(
+        "{samples:,} positions from {games:,} games\n"
+        "Loss on held-out games {held_out:.6f}, from {held_out_before:.6f}".format(**weights.recipe)
+    )
+    click.echo("Worth: " + ", ".join(f"{k} {n}" for k, n in weights.recipe["worth"].items()))
 
 
 def read_games(folders: tuple[Path, ...], foresight: float) -> tuple[int, Any, Any]:
@@ -165,6 +207,31 @@ def chances(folders: tuple[Path, ...]) -> None:
 
 @command.command("seed")
 @out_option("network")
-def write_seed(out: Path) -> None:
+@options.variant_option
+def write_seed(out: Path, variant: str) -> None:
     """Write the hand-written evaluation as a network, to play the first generation's games."""
-    write_network(out, seed_network(), 0, {"hand_written": True})
+    if variant == "xiangqi":
+        write_network(out, seed_network(), 0, {"hand_written": True})
+    else:
+        from search.variants.weights_file import seed_weights, write_weights
+
+        write_weights(out, seed_weights(variant))
+
+
+@command.command()
+@click.argument("folders", type=PATH, nargs=-1, required=True)
+@options.json_option
+def summary(folders: tuple[Path, ...], as_json: bool) -> None:
+    """Red's score, the draw rate and the length of each folder's games, with 95% intervals."""
+    for folder in folders:
+        found = summarise(shards_in([folder]))
+        if as_json:
+            fields = found._asdict().items()
+            options.echo_json({k: v._asdict() if isinstance(v, Mean) else v for k, v in fields})
+            continue
+        red, draws = ("{:.1%} ({:.1%} to {:.1%})".format(*m) for m in found[2:4])
+        length = "{:.0f} plies ({:.0f} to {:.0f})".format(*found.plies)
+        click.echo(
+            f"{found.variant}: {found.games:,} games, Red scores {red}, draws {draws},"
+            f" {length}, {found.unfinished:,} unfinished"
+        )

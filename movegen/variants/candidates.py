@@ -9,12 +9,15 @@ from movegen.variants.pieces import (
     ANYTHING,
     EMPTY,
     NO_PIECE,
+    PLAIN,
     RIDE,
     SEND,
     army,
     holds,
+    is_pass,
     piece_of,
     side_of,
+    suffix_of,
     suffixed,
 )
 from movegen.variants.position import WORD_CELLS, WORDS, Position, now, tables_of, unfrozen
@@ -55,7 +58,8 @@ def is_candidate(position: Position, move: int) -> bool:
         return False
     moves.count = 0
     add_moves_from(position, origin, moves, ANYTHING)
-    add_special_moves(position, moves, 0, ANYTHING)
+    if suffix_of(move) != PLAIN or is_pass(move):
+        add_special_moves(position, moves, 0, ANYTHING)
     found = False
     for index in range(moves.count):
         found |= moves.moves[index] == move
@@ -133,7 +137,7 @@ def add_ferry_moves(
     for target in range(tables.first_bank, tables.last_bank + 1):
         if target != ferry and target != other_ferry:
             add_if(holds(wanted, EMPTY), moves, suffixed(ferry, target, SEND))
-            if may_ride and abs(target % tables.files - ferry % tables.files) <= 1:
+            if may_ride and abs(tables.file[target] - tables.file[ferry]) <= 1:
                 add_if(
                     holds(lands_on, position.cells[target]), moves, suffixed(ferry, target, RIDE)
                 )

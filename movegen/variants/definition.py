@@ -16,6 +16,7 @@ class Kind(NamedTuple):
     words: str
     """How it moves, to follow its name."""
     gaits: tuple[Gait, ...]
+    """Those that split it come last."""
     region: Collection[Cell] | None = None
     """Where it may stand, if not everywhere."""
     shuns: str = ""

@@ -15,6 +15,8 @@ NEAR_MOVE_LIMIT = 10  # Plies.
 def ruling(position: Position, root_ply: int) -> int:
     if now(position).is_over:
         return settlement(position)
+    if position.ply > root_ply and wins_by_passing(position):  # A search need not look for it.
+        return WON
     if (start := loop_start(position, root_ply)) != NEVER:
         offender = perpetual_checker(position, start)
         return settlement(position) if offender == NOBODY else win_for(position, offender ^ 1)
@@ -27,6 +29,11 @@ def ruling(position: Position, root_ply: int) -> int:
 @kernel
 def ruling_without_moves(position: Position) -> int:
     return settlement(position) if now(position).is_over else win_for(position, position.side ^ 1)
+
+
+@kernel
+def wins_by_passing(position: Position) -> bool:
+    return (now(position).is_bikjang or follows_pass(position)) and settlement(position) == WON
 
 
 @kernel

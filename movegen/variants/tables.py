@@ -62,10 +62,8 @@ class Ray(Record):
 class Tables(Record):
     """Each list `things` is cut up by `first_thing`: a cell's share ends where the next begins."""
 
-    cell_count: int
     first_bank: int
     last_bank: int
-    files: int
     has_ferries: bool
     has_guardians: bool
     has_spare_king: bool
@@ -97,6 +95,7 @@ class Tables(Record):
     placements: Array[Array[int]] = array(int16, PIECES, CELLS)
     in_fortress: Array[Array[int]] = array(int8, 2, CELLS)
     seen_by: Array[Array[int]] = array(int16, 2, CELLS)
+    file: Array[int] = array(int8, CELLS)
     ahead: Array[int] = array(int16, CELLS)
     passed: Array[Array[int]] = array(int16, CELLS, CELLS)  # By origin and target.
     bearing: Array[Array[int]] = array(int8, CELLS, CELLS)  # By the leader's cell, then the other.

@@ -86,13 +86,12 @@ class Tabulator:
 
     def add_cells(self) -> None:
         grid, tables, numbers = self.grid, self.tables, self.numbers
-        tables.cell_count, tables.files = len(grid.cells), grid.files
         if tables.has_ferries:
             tables.first_bank, tables.last_bank = (grid.numbers[grid.banks[i]] for i in (0, -1))
         nowhere = bytes(int16(NOWHERE)) * CELLS * CELLS
         ctypes.memmove(tables.passed, nowhere, len(nowhere))
         for cell, number in grid.numbers.items():
-            tables.ahead[number] = numbers[RED][grid.ahead_of(cell)]
+            tables.file[number], tables.ahead[number] = cell[0], numbers[RED][grid.ahead_of(cell)]
             for side in SIDES:
                 tables.seen_by[side][number] = numbers[side][cell]
                 tables.in_fortress[side][numbers[side][cell]] = cell in grid.fortress

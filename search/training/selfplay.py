@@ -7,7 +7,7 @@ from movegen.board import DRAWN, WON
 from movegen.games import new_game
 from movegen.jit.language import allocate, zero
 from movegen.outcome import RED
-from search.games import code_for
+from search.games import code_for, equip
 from search.hash_table import HashTable
 from search.settings import Settings
 from search.training.shards import PlayedGame
@@ -32,13 +32,14 @@ def play_shard(job: tuple[Recipe, int]) -> tuple[int, list[PlayedGame]]:
     code = code_for(recipe.variant)
     code.load()
     worker, script, table = allocate(code.worker_type), allocate(Script), HashTable(HASH_MB)
-    worker.adopt(Settings(eval_file=recipe.eval_file))
+    equip(worker, Settings(eval_file=recipe.eval_file), recipe.variant)
     table.lend_to(worker)
     start = new_game(variant=recipe.variant)
     chance = random.Random(f"{recipe.seed}/{number}")
     games = []
     for _ in range(GAMES_IN_A_SHARD):
         write_script(script, recipe.nodes, chance)
+        script.may_adjudicate &= recipe.variant == "xiangqi"  # A variant's games also measure it.
         start.copy_board_to(worker.board)
         ruling = code.play_out(worker, script)
         red_won = (ruling == WON) == (worker.board.side == RED)

@@ -100,7 +100,7 @@ class Worker(Record):
         board: Board
         evaluator: Evaluator
 
-    def adopt(self, settings: Settings) -> None:
+    def adopt(self, settings: Settings, variant: str) -> None:
         """Set the evaluator up. This is plain Python, and each game's own."""
         raise NotImplementedError
 

@@ -14,7 +14,7 @@ class XiangqiWorker(Worker):
     evaluator: XiangqiEvaluator
     board: XiangqiBoard
 
-    def adopt(self, settings: Settings) -> None:
+    def adopt(self, settings: Settings, variant: str = "xiangqi") -> None:
         self.evaluator.is_material_only = settings.evaluation == "material"
         self.evaluator.value_table = PIECE_VALUE_TABLES.index(settings.piece_values)
         self.evaluator.network = network_named(settings.eval_file)

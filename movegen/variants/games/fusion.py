@@ -35,19 +35,19 @@ FUSION_RULES = (
 def compound(letter: str, name: str, first: Kind, second: Kind) -> Kind:
     parts = first.letter + second.letter
     is_heavy = "B" in parts
-    gaits = []
+    whole, splits = [], []
     for part in first, second:
         routes = part.gaits[0].routes
         limits = [RIVER] if part.letter == "B" else []
         if "A" in parts:
             limits.append(FERZ_GOES_HOME if part.letter == "A" else FERZ_STAYS_HOME)
-        gaits.append(Gait(routes, (RIVER,) if is_heavy else ()))
-        gaits.append(Gait(routes, tuple(limits), part.letter))
+        whole.append(Gait(routes, (RIVER,) if is_heavy else ()))
+        splits.append(Gait(routes, tuple(limits), part.letter))
     return Kind(
         letter,
         name,
         f"moves as {first.name} or {second.name}",
-        tuple(gaits),
+        (*whole, *splits),
         region=second.region if second.letter == "B" else None,
         parts=parts,
         may_ride=not is_heavy,
