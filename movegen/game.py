@@ -99,6 +99,11 @@ class Game(ABC):
     def move_number(self) -> int:
         return (self._plies_before + len(self.moves)) // 2 + 1
 
+    @property
+    def ferries(self) -> list[str]:
+        """Their points, in the games that have them."""
+        return []
+
     def column(self, file: int) -> str:
         """The FEN letters on a file from rank 0 up, with a space for an empty point."""
         letter = chr(ord("a") + file)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import click
 
+from engine.commands import options
 from engine.notation.moves import NOTATIONS
 from engine.records.errors import RecordError
 from engine.records.files import (
@@ -42,7 +43,10 @@ from movegen.errors import HanxinError
     default="-",
     help="Write to this file, which is replaced only once it is whole.",
 )
-def command(files: tuple[str, ...], format: str | None, notation: str | None, output: str) -> None:
+@options.file_variant_option
+def command(
+    files: tuple[str, ...], format: str | None, notation: str | None, output: str, variant: str
+) -> None:
     """Convert game files to another format or notation.
 
     Reads PGN, WXF, XQF, DhtmlXQ, CCBridge, Chesmayne text and bare move lists, recognised by
@@ -54,7 +58,7 @@ def command(files: tuple[str, ...], format: str | None, notation: str | None, ou
         check_format(format, notation)
     except HanxinError as error:
         raise click.UsageError(str(error)) from None
-    conversion = Conversion(files, format, notation)
+    conversion = Conversion(files, format, notation, variant)
     if output == "-":
         # Bytes, so that the output is UTF-8 whatever the locale.
         for text in conversion.texts():
@@ -69,7 +73,10 @@ def command(files: tuple[str, ...], format: str | None, notation: str | None, ou
 
 
 class Conversion:
-    def __init__(self, files: tuple[str, ...], format: str, notation: str | None) -> None:
+    def __init__(
+        self, files: tuple[str, ...], format: str, notation: str | None, variant: str
+    ) -> None:
+        self._variant = variant
         self._files, self._format, self._notation = files, format, notation
         self._written = 0
         self.has_failed = False
@@ -78,7 +85,7 @@ class Conversion:
         """The text of each game that converts. The others are reported on the way."""
         for file in self._files:
             number = 0
-            for game in _games_in(file):
+            for game in _games_in(file, self._variant):
                 if isinstance(game, RecordError):
                     number = game.game or number
                     self._report(game)
@@ -103,8 +110,11 @@ class Conversion:
         click.echo(f"Error: {error}", err=True)
 
 
-def _games_in(file: str) -> Iterator[GameRecord | RecordError]:
+def _games_in(file: str, variant: str) -> Iterator[GameRecord | RecordError]:
     try:
-        yield from read_stream(sys.stdin.buffer, "<stdin>") if file == "-" else read_games(file)
+        if file == "-":
+            yield from read_stream(sys.stdin.buffer, "<stdin>", variant)
+        else:
+            yield from read_games(file, variant)
     except OSError as error:
         yield RecordError(error.strerror or str(error), file)

@@ -23,6 +23,7 @@ COMMANDS = (
     "play",
     "review",
     "train",
+    "variants",
     "warmup",
 )
 

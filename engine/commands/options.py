@@ -1,6 +1,7 @@
 """Options that several commands share, so that each is spelled and explained once."""
 
 import json
+from functools import partial
 from typing import Any
 
 import click
@@ -11,14 +12,16 @@ from search.settings import MAX_THREADS
 
 fen_option = click.option("--fen", metavar="FEN", help="The position.  [default: the start]")
 moves_option = click.option("--moves", default="", help='The moves played from it, as "h2e2 h9g7".')
-variant_option = click.option(
+_variant_option = partial(
+    click.option,
     "--variant",
     type=click.Choice(GAMES, case_sensitive=False),
     metavar="NAME",
     default="xiangqi",
     show_default=True,
-    help="The game to play.",
 )
+variant_option = _variant_option(help="The game to play: see `hanxin variants`.")
+file_variant_option = _variant_option(help="The game, where the file does not name one.")
 rules_option = click.option(
     "--rules",
     type=click.Choice(RULE_SETS, case_sensitive=False),
@@ -29,7 +32,7 @@ rules_option = click.option(
 move_limit_option = click.option(
     "--move-limit",
     type=click.IntRange(0, MAX_GAME_PLIES // 2),
-    help="Moves without a capture that draw the game; 0 for no limit.  [default: 60]",
+    help="Moves without a capture that end the game; 0 for no limit.  [default: 60; janggi 50]",
 )
 threads_option = click.option(
     "--threads", type=click.IntRange(1, MAX_THREADS), default=1, show_default=True, help="Threads."

@@ -41,6 +41,7 @@ USUAL_LIMITS = Limits(movetime=300)
 @terminal_options.notation_option
 @terminal_options.letters_option
 @terminal_options.ascii_option
+@options.file_variant_option
 @options.json_option
 def command(
     *,
@@ -55,6 +56,7 @@ def command(
     hash_mb: int,
     rules: str,
     move_limit: int | None,
+    variant: str,
     as_json: bool,
     **looks: Any,
 ) -> None:
@@ -77,7 +79,7 @@ def command(
         # Both are opened first, so that a bad name shows before the work and not after it.
         pgn_file = outputs.enter_context(replace_when_whole(pgn)) if pgn and pgn != "-" else None
         html_file = outputs.enter_context(replace_when_whole(html)) if html else None
-        reviews = reviewer.review_all(read_source(file, "xiangqi", number))
+        reviews = reviewer.review_all(read_source(file, variant, number))
         first = next(reviews, None)
         if first is None:
             raise SystemExit(1)

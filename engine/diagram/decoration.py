@@ -1,10 +1,15 @@
-"""What is painted on each game's board and pieces. A game with no entry gets a bare grid."""
+"""What is painted on each game's board and pieces."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
+
+from movegen.outcome import BLACK, RED
 
 Point = tuple[int, int]
 """File and rank, counted from 0 at Red's left-hand corner."""
+
+LIGHT, DARK, FORTRESS, RIVER = "light", "dark", "fortress", "river"
 
 
 class Decoration(NamedTuple):
@@ -19,6 +24,12 @@ class Decoration(NamedTuple):
     """By FEN letter. The two sides never share one, so they differ without colour."""
     letters: Mapping[str, str] = {}
     """By FEN letter, where players know the piece by another."""
+    parts: Mapping[str, str] = {}
+    """What each compound is made of, by its upper-case letter."""
+    fortresses: Collection[Point] = ()
+    """The points of palaces that are shaded."""
+    cells: Mapping[Point, str] = {}
+    """For a board of squares rather than lines, the ground of each one that exists."""
 
     def label(self, piece: str, characters: bool) -> str:
         if characters and piece in self.characters:
@@ -44,8 +55,30 @@ _DECORATIONS = {
         characters=dict(zip("KABNRCPkabnrcp", "帥仕相傌俥炮兵將士象馬車砲卒", strict=True)),
         letters=dict(zip("BNbn", "EHeh", strict=True)),
     ),
+    "janggi": Decoration(
+        palaces=((4, 1), (4, 8)),
+        characters=dict(zip("KABNRCPkabnrcp", "楚仕相傌俥炮卒漢士象馬車包兵", strict=True)),
+        letters=dict(zip("BNbn", "EHeh", strict=True)),
+    ),
 }
 
 
+@cache
 def decoration_of(variant: str) -> Decoration:
-    return _DECORATIONS.get(variant, Decoration())
+    return _DECORATIONS.get(variant) or _gilmans(variant)
+
+
+def _gilmans(variant: str) -> Decoration:
+    """His pieces keep their FEN letters, which the moves' suffixes use too."""
+    from movegen.variants.games.catalogue import DEFINITIONS
+
+    definition = DEFINITIONS[variant]
+    grid = definition.grid
+    fortresses = {grid.seen_by(side, cell) for side in (RED, BLACK) for cell in grid.fortress}
+    if grid.banks:
+        parts = {kind.letter: kind.parts for kind in definition.kinds if kind.parts}
+        river = grid.banks[0][1]
+        return Decoration(river, ("楚 河", "漢 界"), parts=parts, fortresses=fortresses)
+    cells = {cell: (LIGHT, DARK)[sum(cell) % 2] for cell in grid.cells}
+    cells |= {cell: RIVER for cell in grid.cells if grid.row(cell) == grid.rows // 2}
+    return Decoration(cells=cells | dict.fromkeys(fortresses, FORTRESS))

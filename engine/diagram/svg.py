@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from engine.diagram.decoration import Point
+from engine.diagram.decoration import DARK, FORTRESS, LIGHT, RIVER, Point
 from engine.diagram.view import View
 
 STEP = 60
@@ -13,6 +13,11 @@ LABEL_GAP = 45
 
 WOOD, LINE, DISC, MARK, ARROW = "#ecd2a0", "#6b4a26", "#fdf4dc", "#2e7d32", "#1565c0"
 INK = ("#c0201c", "#1c1c1c")
+GROUNDS = {LIGHT: "#f6e6c4", DARK: "#d3ac6e", FORTRESS: "#e0a08a", RIVER: "#9cc7e4"}
+FERRY = (
+    '<path d="M-29 -12Q-29 -30 -12 -30H12Q29 -30 29 -12V14H38L27 33H-27L-38 14H-29Z" '
+    'fill="#6fb1de" fill-opacity="0.85" stroke="#1b5e8f" stroke-width="2"/>'
+)
 FONTS = "'Noto Serif CJK TC', 'Songti TC', PMingLiU, SimSun, serif"
 
 
@@ -22,9 +27,11 @@ def centre(place: Point) -> Point:
 
 def draw_svg(view: View, arrows: Iterable[str] = ()) -> str:
     """Draw the position, with an arrow for each of these moves."""
+    things = [(place, FERRY) for place in view.ferries]
+    things += [(place, draw_piece(view, piece)) for place, piece in sorted(view.pieces.items())]
     pieces = (
-        '<g transform="translate({} {})">{}</g>'.format(*centre(place), draw_piece(view, piece))
-        for place, piece in sorted(view.pieces.items())
+        '<g transform="translate({} {})">{}</g>'.format(*centre(place), thing)
+        for place, thing in things
     )
     marks = (_mark(place) for place in view.last_move)
     return draw_empty_board(view, [*marks, *pieces, *(_arrow(*view.ends(m)) for m in arrows)])
@@ -37,6 +44,7 @@ def draw_empty_board(view: View, contents: Iterable[str] = ()) -> str:
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
             f'width="{width}" height="{height}" font-family="{FONTS}" text-anchor="middle">',
             f'<rect width="{width}" height="{height}" rx="10" fill="{WOOD}"/>',
+            *_grounds(view),
             f'<path d="{"".join(_strokes(view))}" fill="none" stroke="{LINE}" '
             'stroke-width="1.5" stroke-linecap="square"/>',
             *_lettering(view),
@@ -51,14 +59,38 @@ def draw_piece(view: View, piece: str) -> str:
     ink, label = INK[piece.islower()], view.label(piece).upper()
     # A letter alone would not tell the sides apart in a grey print.
     paper, pen = (ink, DISC) if label.isascii() and piece.islower() else (DISC, ink)
+    face = f'<text y="11" font-size="30" font-weight="bold" fill="{pen}">{label}</text>'
+    if parts := view.decoration.parts.get(label):
+        face = (
+            f'<text y="3" font-size="24" font-weight="bold" fill="{pen}">{label}</text>'
+            f'<text y="15" font-size="11" fill="{pen}">{"+".join(parts)}</text>'
+        )
     return (
         f'<circle r="{RADIUS}" fill="{paper}" stroke="{LINE}" stroke-width="1.5"/>'
-        f'<circle r="{RADIUS - 4}" fill="none" stroke="{pen}"/>'
-        f'<text y="11" font-size="30" font-weight="bold" fill="{pen}">{label}</text>'
+        f'<circle r="{RADIUS - 4}" fill="none" stroke="{pen}"/>{face}'
     )
 
 
+def _grounds(view: View) -> Iterator[str]:
+    """A board's squares, or on a board of lines the spaces inside its fortresses."""
+    corners = set(view.fortresses)
+    for column, row in view.fortresses:
+        if (column + 1, row + 1) in corners:
+            yield _square(*centre((column, row)), GROUNDS[FORTRESS])
+    for place, ground in view.cells.items():
+        x, y = centre(place)
+        yield _square(x - STEP // 2, y - STEP // 2, GROUNDS[ground])
+
+
+def _square(x: int, y: int, colour: str) -> str:
+    return f'<rect x="{x}" y="{y}" width="{STEP}" height="{STEP}" fill="{colour}"/>'
+
+
 def _strokes(view: View) -> Iterator[str]:
+    if view.cells:
+        for x, y in map(centre, view.cells):
+            yield f"M{x - STEP // 2} {y - STEP // 2}h{STEP}v{STEP}h{-STEP}Z"
+        return
     right, bottom, river = view.columns - 1, view.rows - 1, view.river_row
     lines = [((0, row), (right, row)) for row in range(view.rows)]
     for column in range(view.columns):
@@ -99,6 +131,9 @@ def _mark(place: Point) -> str:
 
 def _arrow(origin: Point, target: Point) -> str:
     (x, y), (to_x, to_y) = centre(origin), centre(target)
+    if origin == target:  # A pass.
+        ring = f'r="{RADIUS + 3}" fill="none" stroke="{ARROW}" stroke-width="6"'
+        return f'<circle cx="{x}" cy="{y}" {ring}/>'
     tip = round(math.hypot(to_x - x, to_y - y))
     angle = round(math.degrees(math.atan2(to_y - y, to_x - x)), 1)
     return (

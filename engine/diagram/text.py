@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
+from engine.diagram.decoration import DARK, FORTRESS, LIGHT, RIVER
 from engine.diagram.view import View
 
 # The board brings its own background, so it reads the same on dark and light terminals.
@@ -13,6 +14,14 @@ EDGE = "color(236) on color(180)"
 INK = ("bold color(160)", "bold color(16)")
 DISC = "on color(230)"
 LAST_MOVE = "on color(150)"
+FERRY = "bold color(18) on color(117)"
+# A square's sign, for terminals without colour, and its style.
+GROUNDS = {
+    LIGHT: (".", "color(94) on color(223)"),
+    DARK: (".", "color(94) on color(137)"),
+    FORTRESS: ("+", "color(94) on color(174)"),
+    RIVER: ("~", "color(18) on color(117)"),
+}
 
 MARGIN = 4
 """Cells before the first file: the rank's label, and room for a bracket."""
@@ -51,6 +60,8 @@ SCALES = (Scale(4, 2), Scale(4, 1), Scale(3, 1), Scale(2, 1))
 
 
 def largest_scale(view: View, width: int, height: int | None = None) -> Scale:
+    if view.cells:  # Squares need no room for lines between them.
+        return SCALES[2] if SCALES[2].width(view) <= width else SCALES[3]
     for scale in SCALES:
         if scale.width(view) <= width and (height is None or scale.height(view) <= height):
             return scale
@@ -60,11 +71,15 @@ def largest_scale(view: View, width: int, height: int | None = None) -> Scale:
 def draw_board(view: View, scale: Scale, strokes: Strokes, colour: bool) -> list[Text]:
     """Return the board's lines, which are all as wide as each other."""
     canvas = _Canvas(view, scale, strokes, colour)
-    canvas.draw_grid()
+    if view.cells:
+        canvas.draw_squares()
+    else:
+        canvas.draw_grid()
     canvas.draw_palaces()
     canvas.draw_river()
     canvas.draw_labels()
     canvas.draw_pieces()
+    canvas.draw_ferries()
     return [Text.assemble(*row) for row in canvas.cells]
 
 
@@ -105,7 +120,20 @@ class _Canvas:
                 if below and self.y(row + 1) > y + 1:
                     self.put(self.x(column), y + 1, self.strokes.down)
 
+    def draw_squares(self) -> None:
+        for (column, row), ground in self.view.cells.items():
+            sign, style = GROUNDS[ground]
+            self.put(self.x(column) - 1, self.y(row), f" {sign} "[: self.scale.across], style)
+
+    def draw_ferries(self) -> None:
+        """Braces stand for a hull, and leave the point between them as it is."""
+        for column, row in self.view.ferries:
+            self.put(self.x(column) - 1, self.y(row), "{", FERRY)
+            self.put(self.x(column) + 1, self.y(row), "}", FERRY)
+
     def draw_palaces(self) -> None:
+        for column, row in self.view.fortresses:
+            self.put(self.x(column), self.y(row), self.strokes.palace)
         for (column, row), (to_column, to_row) in self.view.diagonals():
             x, y, to_x, to_y = self.x(column), self.y(row), self.x(to_column), self.y(to_row)
             if self.scale.down == 1:
@@ -136,7 +164,7 @@ class _Canvas:
         view = self.view
         for (column, row), piece in view.pieces.items():
             label, x, y = view.label(piece), self.x(column), self.y(row)
-            if cell_len(label) == 1 and self.scale.across > 3:
+            if cell_len(label) == 1 and self.scale.across > (2 if view.cells else 3):
                 label, x = f" {label} ", x - 1
             disc = LAST_MOVE if (column, row) in view.last_move else DISC
             shade = "" if self.colour or piece.isupper() else " reverse"

@@ -25,6 +25,9 @@ class View:
         self.notation = usable_notation(game.variant, notation)
         self.decoration = decoration_of(game.variant)
         self.pieces = {self.locate(name): piece for name, piece in game.pieces().items()}
+        self.ferries = [self.locate(name) for name in game.ferries]
+        self.fortresses = sorted(map(self.place, self.decoration.fortresses))
+        self.cells = {self.place(cell): ground for cell, ground in self.decoration.cells.items()}
         self.last_move = self.ends(game.moves[-1]) if game.moves else ()
 
     def place(self, point: Point) -> Point:

@@ -37,15 +37,17 @@ _NOTATIONS_OF = {
 }
 
 
-def read_games(path: str | os.PathLike[str]) -> Iterator[GameRecord | RecordError]:
+def read_games(
+    path: str | os.PathLike[str], variant: str = "xiangqi"
+) -> Iterator[GameRecord | RecordError]:
     """Stream a file's games, whatever its format and encoding.
 
     A game that cannot be read is yielded as a RecordError, not raised, and the rest follow. So is
     a file that holds no game, and, just after its game, a bad move that cut a variation short.
-    A file that cannot be opened raises OSError.
+    A file that cannot be opened raises OSError. `variant` is for the games that name none.
     """
     with Path(path).open("rb") as stream:
-        yield from read_stream(stream, os.fspath(path))
+        yield from read_stream(stream, os.fspath(path), variant)
 
 
 def read_text(text: str | bytes, source: str = "") -> Iterator[GameRecord | RecordError]:
@@ -54,11 +56,15 @@ def read_text(text: str | bytes, source: str = "") -> Iterator[GameRecord | Reco
     return read_stream(io.BytesIO(data), source)
 
 
-def read_stream(stream: BinaryIO, source: str = "") -> Iterator[GameRecord | RecordError]:
+def read_stream(
+    stream: BinaryIO, source: str = "", variant: str = "xiangqi"
+) -> Iterator[GameRecord | RecordError]:
     """`read_games` for an open file or a pipe. `source` names it in messages."""
     number = 0
     try:
         for number, draft in enumerate(drafts_in(stream), 1):
+            if not draft.names_variant:
+                draft.record.variant = variant
             if number == GAMES_BEFORE_LOADING:
                 new_game().code.load_if_cached()
             elif number == GAMES_BEFORE_COMPILING:

@@ -45,6 +45,11 @@ function drawBoard() {
   for (const [cx, cy] of (played.at(-1)?.ends ?? []).map(where)) {
     board.append(shape("circle", { cx, cy, r: 31, class: "last" }));
   }
+  for (const point of (played.at(-1) ?? game).ferries ?? []) {
+    const ferry = parts[2].querySelector("[data-ferry]").cloneNode(true);
+    ferry.setAttribute("transform", `translate(${where(point)})`);
+    board.append(ferry);
+  }
   const pieces = { ...game.start };
   for (const move of played) Object.assign(pieces, move.changes);
   for (const [point, letter] of Object.entries(pieces)) {

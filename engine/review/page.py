@@ -9,7 +9,7 @@ from itertools import product
 from string import Template, ascii_lowercase
 from typing import Any
 
-from engine.diagram.svg import centre, draw_empty_board, draw_piece
+from engine.diagram.svg import FERRY, centre, draw_empty_board, draw_piece
 from engine.diagram.view import View
 from engine.notation.moves import write_move
 from engine.review.annotation import own_comment
@@ -57,6 +57,7 @@ class Page:
                 "details": " · ".join(filter(None, details)),
                 "variant": record.variant,
                 "start": start.pieces(),
+                "ferries": start.ferries,
                 "comment": own_comment(record.root),
                 "sides": [review.tally(side) for side in (RED, BLACK)],
                 "scores": [standing.score for standing in review.standings],
@@ -92,6 +93,8 @@ class Page:
             changes = {p: after.get(p) for p in before | after if before.get(p) != after.get(p)}
             self.pieces[game.variant].update(after.values())
             steps.append({"text": text, "ends": split_move(move)[:2], "changes": changes})
+            if game.ferries:
+                steps[-1]["ferries"] = game.ferries
         for _ in moves:
             game.pop()
         return steps
@@ -109,6 +112,7 @@ class Page:
             f'<g data-piece="{piece}">{draw_piece(views[0], piece)}</g>'
             for piece in sorted(self.pieces[variant])
         )
+        pieces += f"<g data-ferry>{FERRY}</g>" if views[0].ferries else ""
         boards = "".join(map(draw_empty_board, views))
         return f'<template id="board-{variant}">{boards}<svg>{pieces}</svg></template>'
 

@@ -80,7 +80,7 @@ def _contents(source: str, variant: str) -> Iterator[GameRecord | RecordError]:
             blocks = iter(partial(stream.read, BLOCK_SIZE), b"")
             yield from _read_positions(lines_of(decoded(blocks)), source, variant)
         else:
-            yield from read_stream(stream, source)
+            yield from read_stream(stream, source, variant)
 
 
 def node_at(record: GameRecord, ply: int | None, moves: str = "") -> Node:

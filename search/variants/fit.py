@@ -58,7 +58,11 @@ def parameters(definition: Definition) -> Iterator[tuple[list[int], float]]:
         groups = defaultdict(list)
         for cell, number in grid.numbers.items():
             row, column = grid.row(cell), abs(2 * grid.column(cell) + 1 - grid.columns)
-            for key in (ROW_SPREAD, row, -1), (COLUMN_SPREAD, -1, column), (CELL_SPREAD, row, column):
+            for key in (
+                (ROW_SPREAD, row, -1),
+                (COLUMN_SPREAD, -1, column),
+                (CELL_SPREAD, row, column),
+            ):
                 groups[key].append(first + number)
         yield from ((group, key[0]) for key, group in groups.items())
 

@@ -28,6 +28,7 @@ class Draft:
     """What had to be left out of a game whose main line can be read."""
     notation: str = ""
     """What the file says that its notation is."""
+    names_variant: bool = False
     black_first: bool = False
     """Whether the move text shows that Black begins."""
 
@@ -49,6 +50,7 @@ class Draft:
         elif name == "Variant":
             is_xiangqi = value.lower() in ("", "standard", "chinese chess", "from position")
             self.record.variant = "xiangqi" if is_xiangqi else value.lower()
+            self.names_variant = bool(value)
         elif name == "Format":
             self.notation = value.lower()
         elif name == "Result":
