@@ -121,6 +121,11 @@ class Board:
         with self._lock:
             return self._game.pieces()
 
+    def ferries(self) -> list[str]:
+        """The points of the two ferries, in the games that have them."""
+        with self._lock:
+            return self._game.ferries
+
     def is_check(self) -> bool:
         with self._lock:
             return self._game.in_check

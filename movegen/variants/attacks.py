@@ -7,13 +7,13 @@ from movegen.variants.pieces import EMPTY, KING, NOWHERE, PLAIN, holds, kind_of,
 from movegen.variants.position import (
     Position,
     State,
+    first_two,
     is_royal,
     now,
     passed_cell,
     tables_of,
     unfrozen,
 )
-from movegen.variants.tables import Ray
 
 
 @kernel
@@ -32,9 +32,12 @@ def find_attacker(position: Position, cell: int, suspects: int) -> int:
                 return threat.origin
     for index in range(tables.first_ray[cell], tables.first_ray[cell + 1]):
         ray = tables.rays[index]
-        if (ray.sliders | ray.hoppers) & suspects:
-            if (found := attacker_on_ray(position, ray, suspects)) != NOWHERE:
-                return found
+        first, second = first_two(position, ray.track)
+        near, far = position.cells[tables.tracks[first]], position.cells[tables.tracks[second]]
+        if holds(ray.sliders & suspects, near):
+            return tables.tracks[first]
+        if holds(ray.hoppers & suspects, far) & holds(ray.screens, near):
+            return tables.tracks[second]
     return NOWHERE
 
 
@@ -47,20 +50,6 @@ def leaps_at(position: Position, origin: int, cell: int) -> bool:
             if can_leap(position, leap, side_of(piece)):
                 return True
     return False
-
-
-@kernel
-def attacker_on_ray(position: Position, ray: Ray, suspects: int) -> int:
-    tracks, attackers, screens = tables_of(position).tracks, ray.sliders & suspects, ray.screens
-    for index in range(ray.start, ray.end):
-        piece = position.cells[tracks[index]]
-        if piece != EMPTY:
-            if holds(attackers, piece):
-                return tracks[index]
-            if not holds(screens, piece):
-                break
-            attackers, screens = ray.hoppers & suspects, 0
-    return NOWHERE
 
 
 @kernel

@@ -3,7 +3,7 @@
 `wanted` is a set of what a move may meet: the enemy's pieces for captures, all else for the rest.
 """
 
-from movegen.jit.language import kernel, lowest_bit
+from movegen.jit.language import Array, kernel, lowest_bit
 from movegen.moves import MoveList, add_if, move_between, origin_of, target_of
 from movegen.variants.pieces import (
     ANYTHING,
@@ -20,7 +20,15 @@ from movegen.variants.pieces import (
     suffix_of,
     suffixed,
 )
-from movegen.variants.position import WORD_CELLS, WORDS, Position, now, tables_of, unfrozen
+from movegen.variants.position import (
+    WORD_CELLS,
+    WORDS,
+    Position,
+    first_two,
+    now,
+    tables_of,
+    unfrozen,
+)
 from movegen.variants.tables import Leap, Line
 
 
@@ -75,7 +83,8 @@ def add_moves_from(position: Position, origin: int, moves: MoveList, wanted: int
         leap = tables.leaps[index]
         swept = cells[leap.passed]
         met = swept if swept != EMPTY else cells[target_of(leap.move)]
-        add_if(holds(wanted, met) & can_leap(position, leap, side_of(piece)), moves, leap.move)
+        if holds(wanted, met):
+            add_if(can_leap(position, leap, side_of(piece)), moves, leap.move)
     for index in range(tables.first_line[piece][origin], tables.first_line[piece][origin + 1]):
         add_line(position, tables.lines[index], moves, wanted)
 
@@ -90,14 +99,23 @@ def can_leap(position: Position, leap: Leap, side: int) -> bool:
 
 @kernel
 def add_line(position: Position, line: Line, moves: MoveList, wanted: int) -> None:
-    tracks, lands_on, screens = tables_of(position).tracks, line.lands_on & wanted, line.screens
-    for index in range(line.start, line.end):
-        piece = position.cells[tracks[index]]
-        add_if(holds(lands_on, piece), moves, line.move | move_between(0, tracks[index]))
-        if piece != EMPTY:
-            if not holds(screens, piece):
-                return
-            lands_on, screens = line.hops_onto & wanted, 0
+    tracks, cells = tables_of(position).tracks, position.cells
+    first, second = first_two(position, line.track)
+    near, far = cells[tracks[first]], cells[tracks[second]]
+    lands_on = line.lands_on & wanted
+    hops_onto = line.hops_onto & wanted if holds(line.screens, near) else 0
+    if lands_on & NO_PIECE:
+        add_stops(tracks, line.track.start, first, line.move, moves)
+    add_if(holds(lands_on & ~NO_PIECE, near), moves, line.move | move_between(0, tracks[first]))
+    if hops_onto & NO_PIECE:
+        add_stops(tracks, first + 1, second, line.move, moves)
+    add_if(holds(hops_onto & ~NO_PIECE, far), moves, line.move | move_between(0, tracks[second]))
+
+
+@kernel
+def add_stops(tracks: Array[int], start: int, end: int, move: int, moves: MoveList) -> None:
+    for index in range(start, end):
+        add_if(True, moves, move | move_between(0, tracks[index]))
 
 
 @kernel

@@ -31,6 +31,7 @@ from movegen.variants.position import (
     moving_piece,
     now,
     passed_cell,
+    set_cell,
     tables_of,
 )
 from movegen.variants.tables import MAY_ATTACK, MAY_SHIELD
@@ -79,7 +80,7 @@ def shift_back(position: Position, after: State) -> None:
 def put(position: Position, cell: int, piece: int) -> None:
     position.counts[position.cells[cell]] -= 1
     position.counts[piece] += 1
-    position.cells[cell] = piece
+    set_cell(position, cell, piece)
 
 
 @kernel

@@ -11,6 +11,7 @@ from movegen.jit.language import (
     int32,
     int64,
     kernel,
+    lowest_bit,
     pointer,
     record,
     stored_as,
@@ -33,7 +34,7 @@ from movegen.variants.pieces import (
     piece_of,
     suffix_of,
 )
-from movegen.variants.tables import Tables
+from movegen.variants.tables import LANES, LANES_A_CELL, Tables, Track
 
 SEEN_SIZE = 2048
 WORD_CELLS, WORDS = 50, 4  # A set of cells, in words that stay clear of the sign bit.
@@ -77,6 +78,7 @@ class Position(Record):
     occupied: Array[Array[int]] = array(int64, 2, WORDS)  # Each side's cells.
     counts: Array[int] = array(int16, PIECES)
     cells: Array[int] = array(int8, CELLS)
+    lanes: Array[int] = array(int32, LANES)
     piece_keys: Array[int] = array(int64, PIECES)  # Each piece's share of the key.
     seen: Array[int] = array(int16, SEEN_SIZE)  # Earlier positions, counted by their keys' ends.
     scratch: MoveList
@@ -106,6 +108,23 @@ def in_check(position: Position) -> bool:
 @kernel
 def quiet_plies(position: Position) -> int:
     return now(position).quiet_plies
+
+
+@kernel
+def set_cell(position: Position, cell: int, piece: int) -> None:
+    """Change the board and its lanes, which is enough to look for attacks."""
+    if (position.cells[cell] == EMPTY) != (piece == EMPTY):
+        lanes, bits = tables_of(position).lanes[cell], tables_of(position).lane_bits[cell]
+        for index in range(LANES_A_CELL):
+            position.lanes[lanes[index]] ^= bits[index]
+    position.cells[cell] = piece
+
+
+@kernel
+def first_two(position: Position, track: Track) -> tuple[int, int]:
+    """Where in `Tables.tracks` its first two pieces are. A missing one is NOWHERE, at its end."""
+    bits = position.lanes[track.lane] >> track.skipped | -1 << track.length
+    return track.start + lowest_bit(bits), track.start + lowest_bit(bits & bits - 1)
 
 
 @kernel

@@ -17,6 +17,19 @@ from movegen.variants.pieces import CELLS, PIECES, SEND
 # How a cell bears on a leader (a King, or a piece that obeys facing) that stands on another.
 MAY_SHIELD, MAY_ATTACK = 1, 2
 
+# A lane is a line of the board taken in one direction. A position has a bit for each piece on it.
+LANES, LANES_A_CELL = 160, 8
+
+
+@record
+class Track(Record):
+    """The part of a lane that lies beyond some cell."""
+
+    lane: int = stored_as(int16)
+    skipped: int = stored_as(int8)  # The lane's cells before the track.
+    length: int = stored_as(int8)
+    start: int = stored_as(int32)  # In `Tables.tracks`, where two NOWHEREs follow its cells.
+
 
 @record
 class Leap(Record):
@@ -29,14 +42,13 @@ class Leap(Record):
 
 @record
 class Line(Record):
-    """A run of `Tables.tracks`, as one piece moves along it."""
+    """A track, as one piece moves along it."""
 
     lands_on: int  # What a target may hold, as far as the first piece.
     screens: int
     hops_onto: int  # What a target beyond the screen may hold.
-    move: int = stored_as(int32)  # All but its target.
-    start: int = stored_as(int16)
-    end: int = stored_as(int16)
+    move: int  # All but its target.
+    track: Track
 
 
 @record
@@ -49,13 +61,12 @@ class Threat(Record):
 
 @record
 class Ray(Record):
-    """A run of `Tables.tracks` that leads away from a cell, and who could attack along it."""
+    """A track that leads away from a cell, and who could attack along it."""
 
     sliders: int
     hoppers: int
     screens: int
-    start: int = stored_as(int16)
-    end: int = stored_as(int16)
+    track: Track
 
 
 @record
@@ -81,6 +92,8 @@ class Tables(Record):
     threats: Array[Threat] = pointer(Threat)
     rays: Array[Ray] = pointer(Ray)
     tracks: Array[int] = pointer(int16)
+    # For each side, how many cells of its fortress come before each place in `tracks`.
+    fortress_tallies: Array[Array[int]] = array(pointer(int32), 2)
     first_leap: Array[Array[int]] = array(int32, PIECES, CELLS)
     first_line: Array[Array[int]] = array(int32, PIECES, CELLS)
     first_threat: Array[Array[int]] = array(int32, 2, CELLS)  # By the attacking side.
@@ -96,6 +109,8 @@ class Tables(Record):
     in_fortress: Array[Array[int]] = array(int8, 2, CELLS)
     seen_by: Array[Array[int]] = array(int16, 2, CELLS)
     file: Array[int] = array(int8, CELLS)
+    lanes: Array[Array[int]] = array(int16, CELLS, LANES_A_CELL)
+    lane_bits: Array[Array[int]] = array(int32, CELLS, LANES_A_CELL)  # Zero in a spare place.
     ahead: Array[int] = array(int16, CELLS)
     passed: Array[Array[int]] = array(int16, CELLS, CELLS)  # By origin and target.
     bearing: Array[Array[int]] = array(int8, CELLS, CELLS)  # By the leader's cell, then the other.

@@ -14,6 +14,7 @@ from movegen.outcome import BLACK, RED
 from movegen.variants.definition import Definition, Kind
 from movegen.variants.games.catalogue import DEFINITIONS
 from movegen.variants.grid import Cell
+from movegen.variants.lanes import Lanes
 from movegen.variants.movement import Gait, Manner, Route
 from movegen.variants.pieces import (
     CELLS,
@@ -46,11 +47,9 @@ class Tabulator:
             {None: NOWHERE} | {cell: grid.numbers[grid.seen_by(side, cell)] for cell in grid.cells}
             for side in SIDES
         ]
-        # Rows of the records of the same names, by piece and origin.
+        # Rows of the records of the same names, by piece and origin. A line comes with its path.
         self.leaps: dict[tuple[int, int], list[Row]] = defaultdict(list)
-        self.lines: dict[tuple[int, int], list[Row]] = defaultdict(list)
-        self.tracks: list[int] = []
-        self.track_starts: dict[Row, int] = {}
+        self.lines: dict[tuple[int, int], list[tuple[Row, Row]]] = defaultdict(list)
 
     def tabulate(self) -> Any:
         self.add_options()
@@ -63,10 +62,15 @@ class Tabulator:
         self.add_placements()
         tables = self.tables
         tables.leaps = pack(Leap, self.leaps, tables.first_leap)
-        tables.lines = pack(Line, self.lines, tables.first_line)
-        tables.tracks = (int16 * len(self.tracks))(*self.tracks)
+        lanes = Lanes({path for lines in self.lines.values() for _, path in lines})
+        lanes.write_to(tables)
+        rows = {
+            key: [(*line, lanes.tracks[path]) for line, path in lines]
+            for key, lines in self.lines.items()
+        }
+        tables.lines = pack(Line, rows, tables.first_line)
         self.add_threats()
-        self.add_rays()
+        self.add_rays(lanes)
         return tables
 
     def pieces(self, is_wanted: Callable[[Kind], object]) -> int:
@@ -144,8 +148,8 @@ class Tabulator:
                     move = suffixed(origin, targets[0], suffix)
                     self.add_leap(piece, move, route, allies | (0 if only_fuses else open_cells))
                 else:
-                    line = *stops[route.manner], suffixed(origin, 0, suffix), *self.track(targets)
-                    self.lines[piece, origin].append(line)
+                    line = *stops[route.manner], suffixed(origin, 0, suffix)
+                    self.lines[piece, origin].append((line, (origin, *targets)))
 
     def allowed(self, gait: Gait, origin: Cell) -> Iterator[tuple[Cell, Route, bool]]:
         """The routes as far as the limits let them go, and whether each serves only to fuse."""
@@ -169,12 +173,6 @@ class Tabulator:
             self.tables.sweepers |= 1 << piece
             self.tables.passed[origin_of(move)][target_of(move)] = passed
 
-    def track(self, cells: Row) -> tuple[int, int]:
-        start = self.track_starts.setdefault(cells, len(self.tracks))
-        if start == len(self.tracks):
-            self.tracks += cells
-        return start, start + len(cells)
-
     def add_threats(self) -> None:
         """Turn the leaps round."""
         leapers: dict[tuple[int, int], dict[int, int]] = defaultdict(lambda: defaultdict(int))
@@ -191,25 +189,20 @@ class Tabulator:
         threats = {key: [(who, at) for at, who in found.items()] for key, found in leapers.items()}
         self.tables.threats = pack(Threat, threats, self.tables.first_threat)
 
-    def add_rays(self) -> None:
+    def add_rays(self, lanes: Lanes) -> None:
         """A piece that can go along a line can come back along it, so rays are lines merged."""
-        merged: dict[tuple[int, int], Row] = {}
-        for (piece, origin), lines in self.lines.items():
-            for _, screens, _, _, start, end in lines:
-                way = origin, self.tracks[start]
-                sliders, hoppers, old_screens, *span = merged.get(way, (0, 0, 0, 0, 0))
-                if end - start > span[1] - span[0]:
-                    span = [start, end]
-                sliders, hoppers = (
-                    sliders | (not screens) << piece,
-                    hoppers | bool(screens) << piece,
-                )
-                merged[way] = sliders, hoppers, old_screens | screens, *span
-        rays: dict[tuple[int, int], list[Row]] = defaultdict(list)
-        for (origin, _), ray in merged.items():
-            rays[0, origin].append(ray)
-            if any(fortress[origin] for fortress in self.tables.in_fortress):
-                self.bear_on(origin, MAY_SHIELD, [origin, *self.tracks[ray[-2] : ray[-1]]])
+        merged: dict[Row, tuple[int, int, int, Row]] = {}
+        for (piece, _), lines in self.lines.items():
+            for (_, screens, _, _), path in lines:
+                sliders, hoppers, old_screens, old_path = merged.get(path[:2], (0, 0, 0, ()))
+                sliders |= (screens == 0) << piece
+                hoppers |= (screens != 0) << piece
+                merged[path[:2]] = sliders, hoppers, old_screens | screens, max(path, old_path)
+        rays = defaultdict(list)
+        for sliders, hoppers, screens, path in merged.values():
+            rays[0, path[0]].append((sliders, hoppers, screens, lanes.tracks[path]))
+            if any(fortress[path[0]] for fortress in self.tables.in_fortress):
+                self.bear_on(path[0], MAY_SHIELD, path)
         self.tables.rays = pack(Ray, rays, [self.tables.first_ray])
 
     def bear_on(self, leader: int, how: int, cells: Iterable[int]) -> None:

@@ -36,6 +36,7 @@ from movegen.variants.position import (
     moving_piece,
     now,
     passed_cell,
+    set_cell,
     tables_of,
     unfrozen,
 )
@@ -155,12 +156,14 @@ def capture_gains(
     if surplus < 0 or shortfall <= 0:
         return surplus >= 0
     mover, occupant = cells[origin], cells[target]
-    cells[origin], cells[target] = EMPTY, piece
+    set_cell(position, origin, EMPTY)
+    cells[target] = piece  # No attack on the target depends on its own lanes' bits.
     reply = cheapest_attacker(evaluator, position, target, unfrozen(position, side ^ 1))
     is_refuted = reply != NOWHERE and capture_gains(
         evaluator, position, reply, target, cells[reply], shortfall - 1
     )
-    cells[origin], cells[target] = mover, occupant
+    set_cell(position, origin, mover)
+    cells[target] = occupant
     return not is_refuted
 
 

@@ -15,6 +15,7 @@ from movegen.variants.pieces import (
     EMPTY,
     FERZ,
     KINDS,
+    NO_PIECE,
     PIECES,
     PLAIN,
     holds,
@@ -23,8 +24,17 @@ from movegen.variants.pieces import (
     side_of,
     suffix_of,
 )
-from movegen.variants.position import WORD_CELLS, WORDS, Position, now, tables_of, unfrozen
+from movegen.variants.position import (
+    WORD_CELLS,
+    WORDS,
+    Position,
+    first_two,
+    now,
+    tables_of,
+    unfrozen,
+)
 from movegen.variants.referee import half_points
+from movegen.variants.tables import Line
 
 TERMS = KINDS * CELLS
 GRAIN = 8  # Weights are in eighths of a hundredth of a soldier.
@@ -111,19 +121,33 @@ def count_moves(tally: Tally, position: Position, armies: Armies, cell: int, sig
         line = tables.lines[index]
         if suffix_of(line.move) != PLAIN:
             break
-        lands_on, screens = line.lands_on, line.screens
-        for step in range(line.start, line.end):
-            target = tables.tracks[step]
-            met = position.cells[target]
-            counts += (threats[met] + fortress[target] * AN_ENTRY) * holds(lands_on, met)
-            if met != EMPTY:
-                if not holds(screens, met):
-                    break
-                lands_on, screens = line.hops_onto, 0
+        counts += count_line(position, line, threats, tables.fortress_tallies[side_of(piece) ^ 1])
     tally.add(term_of(kind_of(piece), MOBILITY), sign * (counts & 255))
     tally.add(term_of(kind_of(piece), THREATS), sign * (counts >> 8 & 255))
     tally.add(term_of(kind_of(piece), PRESSURE), sign * (counts >> 16))
     return counts >> 16
+
+
+@kernel
+def count_line(position: Position, line: Line, threats: Array[int], tallies: Array[int]) -> int:
+    tracks = tables_of(position).tracks
+    first, second = first_two(position, line.track)
+    near, far = position.cells[tracks[first]], position.cells[tracks[second]]
+    counts = count_run(line.track.start, first, near, line.lands_on, threats, tallies)
+    if line.screens:
+        beyond = count_run(first + 1, second, far, line.hops_onto, threats, tallies)
+        counts += beyond * holds(line.screens, near)
+    return counts
+
+
+@kernel
+def count_run(
+    start: int, end: int, met: int, lands_on: int, threats: Array[int], tallies: Array[int]
+) -> int:
+    """The moves to a run of empty cells in the tracks, and to the piece met at its end."""
+    run = (end - start) * A_MOVE + (tallies[end] - tallies[start]) * AN_ENTRY
+    last = threats[met] + (tallies[end + 1] - tallies[end]) * AN_ENTRY
+    return run * holds(lands_on, EMPTY) + last * holds(lands_on & ~NO_PIECE, met)
 
 
 @record

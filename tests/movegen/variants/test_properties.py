@@ -45,7 +45,7 @@ def random_positions(variant, games=2, every=1):
 
 
 def snapshot(board):
-    fields = board.cells, board.counts, board.occupied, board.piece_keys
+    fields = board.cells, board.counts, board.occupied, board.lanes, board.piece_keys
     return [bytes(field) for field in fields], board.key(), board.side
 
 
