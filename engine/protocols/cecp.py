@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from engine.protocols import options
+from engine.protocols import cecp_variants, options
 from engine.protocols.cecp_player import Player
 from engine.protocols.cecp_text import feature_lines
 from engine.protocols.channel import Line
@@ -14,13 +14,14 @@ from movegen.errors import HanxinError, quoted
 from movegen.outcome import BLACK
 
 _BARE_MOVE = re.compile(r"([a-r][0-9]{1,2}){2}[a-z]?")
-_IGNORED = ("accepted", "rejected", "computer", "name", "random", "rating", "ics", "otim")
+_IGNORED = ("accepted", "rejected", "computer", "name", "random", "rating", "ics", "otim", "hover")
 
 
 class Cecp(Protocol):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._player = player = Player(session, self.note)
+        pointer = cecp_variants.Pointer()
         # These leave pondering and analysis running.
         self._passive: dict[str, Handler] = {
             **dict.fromkeys(_IGNORED, ignore),
@@ -31,6 +32,8 @@ class Cecp(Protocol):
             "nopost": partial(self._post, False),
             "draw": lambda _: player.hear_draw_offer(),
             "hint": self._hint,
+            "lift": lambda point: self._send_all(pointer.lift(player.game, point)),
+            "put": lambda point: self._send_all(pointer.put(point)),
             ".": lambda _: player.tell_status(),
         }
         # These end them, but wait for the move that the engine is choosing.
@@ -65,6 +68,10 @@ class Cecp(Protocol):
 
     def note(self, text: str) -> None:
         self.send(f"# {text}")
+
+    def _send_all(self, lines: list[str]) -> None:
+        if lines:
+            self.send(*lines)
 
     def on_idle(self) -> None:
         self._player.use_spare_time()
@@ -113,7 +120,7 @@ class Cecp(Protocol):
 
     def _hint(self, rest: str) -> None:
         if self._player.guess:
-            self.send(f"Hint: {self._player.ranks.write(self._player.guess)}")
+            self.send(f"Hint: {','.join(self._player.written(self._player.guess))}")
 
     def _usermove(self, move: str) -> None:
         try:
@@ -149,7 +156,7 @@ class Cecp(Protocol):
         legal = self._player.game.legal_moves()
         if text == "all":
             return legal
-        move = self._player.ranks.read(text)
+        move = self._player.ranks.read(cecp_variants.read_move(self._player.game, text))
         if move not in legal:
             raise HanxinError(f"{quoted(text)} is not a legal move")
         return [move]
@@ -164,10 +171,12 @@ class Cecp(Protocol):
         self._player.refuse_position()
         self.session.set_option(options.VARIANT, options.VARIANT.read(name))
         self._player.set_up(None)
+        if self.session.choices.variant in cecp_variants.LOOKS:
+            self._send_all(cecp_variants.description(self._player.game))
 
     def _setboard(self, fen: str) -> None:
         try:
-            self._player.set_up(fen)
+            self._player.hear_board(fen)
         except HanxinError as error:
             self.send(f"tellusererror Illegal position: {error}")
 

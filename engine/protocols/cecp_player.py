@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from engine.protocols import concessions
+from engine.protocols import cecp_variants, concessions
 from engine.protocols.cecp_clock import Clock
 from engine.protocols.cecp_text import status_line, thinking_line
 from engine.protocols.ranks import FROM_ONE, FROM_ZERO, Ranks
@@ -86,8 +86,20 @@ class Player:
         self.guess, self._score, self._is_draw_offered = None, None, False
         self.excluded.clear()
 
+    def written(self, move: str) -> list[str]:
+        """The legs of a legal move, as the GUI writes them."""
+        return [self.ranks.write(leg) for leg in cecp_variants.legs(self.game, move)]
+
+    def hear_board(self, fen: str) -> None:
+        if self._session.choices.variant not in cecp_variants.LOOKS:
+            self.set_up(fen)
+        elif not self._is_refused and (move := cecp_variants.pass_leading_to(self.game, fen)):
+            self.hear_move(move)
+        else:
+            self.set_up(cecp_variants.read_fen(fen))
+
     def hear_move(self, move: str) -> None:
-        self.ranks.play(self.game, move)
+        self.ranks.play(self.game, cecp_variants.read_move(self.game, move))
         self.guess = None
         self.excluded.clear()
         if self.side == self.game.side and not self.is_analysing:
@@ -96,7 +108,10 @@ class Player:
     def ponderhit(self, move: str) -> bool:
         """Turn the ponder search into the real one, if this is the move that it assumed."""
         thinking = self._thinking
-        if not (thinking and thinking.limits.ponder and move == self.ranks.write(self.guess or "")):
+        if not (thinking and thinking.limits.ponder):
+            return False
+        move = cecp_variants.read_move(self.game, move)
+        if move != self.ranks.write(self.guess or ""):
             return False
         assumed = thinking.limits.time
         if assumed is not None and self.clock.left < assumed * CLOCK_AGREEMENT:
@@ -190,18 +205,22 @@ class Player:
             self._send("resign")
             return
         self.clock.charge(len(game.moves), (time.monotonic() - self._turn_began) * 1000)
+        *first_legs, last_leg = self.written(move)
         game.push(move)
         # An offer, unlike a claim, costs nothing if the GUI's rules differ from ours.
         if accepts or concessions.offers_draw(game, score):
             self._send("offer draw")
-        self._send(f"move {self.ranks.write(move)}")
+        self._send(*(f"move {leg}," for leg in first_legs), f"move {last_leg}")
         if not self._claim_if_over():
             self.guess = answer.ponder
 
     def _claim_if_over(self) -> bool:
-        """Claim only mate and stalemate: XBoard forfeits a claim that it disagrees with."""
+        """In xiangqi, only mate and stalemate: XBoard forfeits a claim that it disagrees with."""
         game = self.game
         outcome = game.outcome()
+        if outcome and game.variant != "xiangqi":
+            self._send(f"{outcome.result} {{{outcome.explanation}}}")
+            return True
         if outcome is None or game.legal_moves():
             return False
         reason = "is mated" if game.in_check else "has no legal move"

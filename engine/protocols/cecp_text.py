@@ -1,13 +1,14 @@
 """The longer lines that a CECP engine writes."""
 
 from engine.protocols import options
+from engine.protocols.cecp_variants import LOOKS
 from engine.protocols.handshake import NAME
 from engine.protocols.options import Option
 from search.reports import Report, Score
 
 MATE = 100_000
 # XBoard can draw any other game only if `variant` is answered with a description of it.
-SHOWN_GAMES = ("xiangqi",)
+SHOWN_GAMES = ("xiangqi", *LOOKS)
 
 # The others have commands of their own: memory, cores, hard and easy.
 _OPTIONS = [

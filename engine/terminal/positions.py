@@ -109,6 +109,8 @@ def read_position(line: str, variant: str) -> GameRecord:
     """Read a FEN or `startpos`, with any moves after it. EPD's operations are passed over."""
     placement, *words = _REMARK.split(_without_lead_in(line))[0].split()
     fields = [] if placement == "startpos" or words[:1] == ["moves"] else words[:1]
+    if fields and new_game(variant=variant).ferries:
+        fields = words[:2]
     fields.extend(takewhile(_COUNTER.fullmatch, words[len(fields) :]))
     fen = None if placement == "startpos" else " ".join([placement, *fields])
     record = GameRecord(new_game(fen, variant).start_fen, variant)

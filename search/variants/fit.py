@@ -75,6 +75,7 @@ class Fit:
         groups = list(parameters(self.definition))
         links = [(n, term, spread) for n, (group, spread) in enumerate(groups) for term in group]
         self.parameter, self.term, self.spread = map(np.array, zip(*links, strict=True))
+        self.prior: Vector = np.array(start.by_term) / GRAIN
         self.material = np.zeros(TERMS)
         for kind in self.definition.kinds:
             term = term_of(kind_of(self.definition.piece(0, kind.letter)), terms.VALUE)
@@ -85,7 +86,7 @@ class Fit:
         return np.bincount(self.term, shifts[self.parameter] * self.spread, TERMS)
 
     def weights(self) -> Vector:
-        return np.array(self.start.by_term) / GRAIN + self.spread_out(self.shifts)
+        return self.prior + self.spread_out(self.shifts)
 
     def scores(self, weights: Vector) -> Vector:
         data = self.data

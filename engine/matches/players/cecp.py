@@ -18,6 +18,7 @@ from engine.matches.players.player import (
     xboard_fen,
 )
 from engine.matches.players.process import EngineError, EngineProcess, SilenceError
+from engine.protocols.cecp_variants import read_move
 from movegen.game import Game
 from movegen.games import new_game
 from movegen.outcome import BLACK, RED
@@ -38,7 +39,7 @@ _OBJECTIONS = ("1-0", "0-1", "1/2-1/2", "Illegal move", "illegal move")
 
 class CecpPlayer(Player):
     def __init__(self, process: EngineProcess, launch: Launch) -> None:
-        usual = new_game(variant=launch.variant)
+        self._game = usual = new_game(variant=launch.variant)
         self._usual_start = usual.start_fen
         self._first_rank = int(usual.ranks != 10)
         self._features: dict[str, str] = {}
@@ -59,7 +60,7 @@ class CecpPlayer(Player):
         self._ping(self.launch.start_timeout, may_load=self.games_begun == 0)
 
     def begin_turn(self, game: Game, clock: Clock) -> None:
-        self._side = game.side
+        self._side, self._game = game.side, game
         if self._is_forced:
             self._catch_up(game)
         if any(line.startswith(_OBJECTIONS) for line in self._ping(self.launch.start_timeout)):
@@ -82,19 +83,20 @@ class CecpPlayer(Player):
             self._catch_up(game)
 
     def hear_reply(self, deadline: float) -> Reply:
-        thinking = None
+        thinking, said = None, ""
         while True:
             line = self.process.receive(deadline)
             if line.startswith("move "):
-                break
+                said += "".join(line.split()[1:2])
+                if not said.endswith(","):  # A move with two legs takes two lines.
+                    break
             if line.startswith(("resign", ("0-1", "1-0")[self._side])) and "resign" in line.lower():
                 return Reply(None, line, resigns=True)
             if line.startswith(_OBJECTIONS):
                 return Reply(None, line)
             thinking = _THINKING.match(line) or thinking
         self._plies_known += 1
-        said = line.split()[1]
-        move = shift_ranks(said[:20], -self._first_rank)
+        move = read_move(self._game, shift_ranks(said[:20], -self._first_rank))
         if thinking is None:
             return Reply(move, said)
         return Reply(move, said, _read_score(int(thinking[2])), int(thinking[1]))
