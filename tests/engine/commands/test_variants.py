@@ -46,7 +46,7 @@ def test_variants_shows_one_with_its_board_credit_and_rules(command):
 @pytest.mark.parametrize(("format", "notation"), [("pgn", None), ("pgn", "ucci"), ("jsonl", None)])
 def test_a_saved_game_loads_again(variant, format, notation):
     game = random_game(variant)
-    text = format_game(GameRecord.of(game), format, notation)
+    text = format_game(GameRecord.from_game(game), format, notation)
     assert format == "jsonl" or f'[Variant "{variant}"]' in text
     [record] = read_text(text)
     assert (record.variant, [node.move for node in record.main_line()]) == (variant, game.moves)
@@ -95,7 +95,7 @@ def test_python_api():
     for move in "e3e4", "e6e5", "e4a5s":
         board.push(move)
     assert board.ferries() == ["a5", "e5"]
-    assert hanxin.analyse(board, depth=3).move in board.legal_moves()
+    assert hanxin.analyse(board, depth=3).move in board.legal_moves
 
 
 def test_train_plays_summarises_and_fits_a_variant(command, tmp_path):

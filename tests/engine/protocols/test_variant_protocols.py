@@ -65,8 +65,8 @@ def test_cecp_hears_a_pass_and_claims_the_game_on_points(cecp, way):
 @pytest.mark.parametrize("variant", LOOKS)
 def test_xboard_follows_a_whole_game(variant, tmp_path):
     match = (
-        f"-noGUI -variant {variant} -xlegal -mg 1 -depth 4 -tc 60 -autoCallFlag false -xponder "
-        "-ruleMoves 0 -savePositionFile end.fen -popupExitMessage false "
+        f"-noGUI -variant {variant} -xlegal -mg 1 -depth 2 -tc 60 -autoCallFlag false -xponder "
+        "-ruleMoves 0 -saveGameFile game.pgn -popupExitMessage false "
         "-saveSettingsOnExit false -debug -nameOfDebugFile traffic.txt"
     )
     xboard = ["xboard", "-fcp", executable(), "-scp", executable(), "-soundMove", ""]
@@ -85,5 +85,5 @@ def test_xboard_follows_a_whole_game(variant, tmp_path):
         if not (legs := legs + leg).endswith(","):
             game.push(read_move(game, legs))
             legs = ""
-    assert game.outcome()
-    assert game.fen().split()[0] in (tmp_path / "end.fen").read_text()
+    outcome, saved = game.outcome(), " ".join((tmp_path / "game.pgn").read_text().split())
+    assert f"{{{outcome.explanation}}} {outcome.result}" in saved
