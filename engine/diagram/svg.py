@@ -15,7 +15,7 @@ WOOD, LINE, DISC, MARK, ARROW = "#ecd2a0", "#6b4a26", "#fdf4dc", "#2e7d32", "#15
 INK = ("#c0201c", "#1c1c1c")
 GROUNDS = {LIGHT: "#f6e6c4", DARK: "#d3ac6e", FORTRESS: "#e0a08a", RIVER: "#9cc7e4"}
 FERRY = (
-    '<path d="M-29 -12Q-29 -30 -12 -30H12Q29 -30 29 -12V14H38L27 33H-27L-38 14H-29Z" '
+    '<path d="M-38 9H38L25 29H-25ZM-3 4V-27L23 4ZM-8 4V-17L-23 4Z" '
     'fill="#6fb1de" fill-opacity="0.85" stroke="#1b5e8f" stroke-width="2"/>'
 )
 FONTS = "'Noto Serif CJK TC', 'Songti TC', PMingLiU, SimSun, serif"

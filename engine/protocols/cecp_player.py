@@ -93,10 +93,14 @@ class Player:
     def hear_board(self, fen: str) -> None:
         if self._session.choices.variant not in cecp_variants.LOOKS:
             self.set_up(fen)
-        elif not self._is_refused and (move := cecp_variants.pass_leading_to(self.game, fen)):
+        elif self._is_under_way() and (move := cecp_variants.pass_leading_to(self.game, fen)):
             self.hear_move(move)
         else:
             self.set_up(cecp_variants.read_fen(fen))
+
+    def _is_under_way(self) -> bool:
+        """If not, a board is a start position, however like the last one it looks."""
+        return not self._is_refused and (self.side is not None or bool(self.game.moves))
 
     def hear_move(self, move: str) -> None:
         self.ranks.play(self.game, cecp_variants.read_move(self.game, move))

@@ -11,7 +11,7 @@ from movegen.game import Game, split_move
 
 NULL_MOVE = "@@@@"
 # The letters for XBoard's pictures, in its order, and the game whose board it is to draw.
-_JANGGI, _CANNONLESS = (".N.R.AB.P..C.K", "xiangqi"), ("PN.R.AB..W.K", "fairy")
+_JANGGI, _CANNONLESS = ("PN.R.AB....C.K", "xiangqi"), ("PN.R.AB..W.K", "fairy")
 LOOKS = {
     "janggi": _JANGGI,
     **dict.fromkeys(

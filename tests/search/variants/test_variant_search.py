@@ -1,4 +1,8 @@
+import os
 import random
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -98,3 +102,16 @@ def test_damaged_and_newer_weights_are_refused(tmp_path):
     WEIGHTS._replace(version=2).write(path, {}, b"")
     with pytest.raises(HanxinError, match="newer Hanxin"):
         Searcher(Settings(eval_file=str(path)))
+
+
+def test_fuzzing_with_bounds_checks():
+    done = subprocess.run(
+        [sys.executable, "-m", "tests.search.variants.fuzz", "10"],
+        cwd=Path(__file__).parents[3],
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
+        capture_output=True,
+        text=True,
+        timeout=900,
+    )
+    assert done.returncode == 0, done.stderr
+    assert int(done.stdout) > 30
