@@ -37,6 +37,7 @@ class Game(ABC):
     ranks: int
     code: RuleCode
     usual_move_limit: int
+    has_draws = True
 
     def __init__(self, fen: str | None, rules: str, move_limit: int | None) -> None:
         """`move_limit` counts moves without a capture: None is the game's own, 0 is no limit."""

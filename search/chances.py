@@ -11,9 +11,12 @@ EVEN_MONEY = 200  # The score that wins half its games.
 SPREAD = 130  # Each further step of this size multiplies the odds by e.
 
 
-def chances(score: int) -> tuple[int, int, int]:
+def chances(score: int, has_draws: bool = True) -> tuple[int, int, int]:
     """In thousandths."""
     if is_decisive(score):
         return (1000, 0, 0) if score > 0 else (0, 0, 1000)
     win, loss = (round(1000 / (1 + math.exp((EVEN_MONEY - s) / SPREAD))) for s in (score, -score))
+    if not has_draws:
+        win = round(1000 * win / (win + loss))
+        loss = 1000 - win
     return win, 1000 - win - loss, loss

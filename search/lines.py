@@ -82,7 +82,7 @@ class Lines:
                 seldepth=max(line.depth, self.leader.seldepth),
                 line=number,
                 score=public_score(line.score, line.bound),
-                wdl=chances(line.score),
+                wdl=chances(line.score, self.game.has_draws),
                 nodes=nodes,
                 time_ms=time_ms,
                 hashfull=hashfull,

@@ -24,6 +24,7 @@ class Variant(Game):
         self.grid = self.definition.grid
         self.files, self.ranks = self.grid.files, self.grid.ranks
         self.usual_move_limit = self.definition.move_limit
+        self.has_draws = not self.definition.black_bonus
         super().__init__(fen, rules, move_limit)
 
     def _set_up(self, fen: str | None) -> tuple[Any, int]:

@@ -25,7 +25,7 @@ class Lanes:
                     places[path[index - 1 : index + 1]] = len(self.lanes), index
                 self.lanes.append(path)
             self.tracks[path] = *places[path[:2]], len(path) - 1, len(self.cells)
-            self.cells += *path[1:], NOWHERE, NOWHERE
+            self.cells += *path[1:], NOWHERE, NOWHERE, NOWHERE
         assert len(self.lanes) <= LANES
 
     def write_to(self, tables: Any) -> None:

@@ -1,13 +1,13 @@
-"""Which candidates may be played. Only those that bear on a King are tried on the board."""
+"""Which candidates may be played. Only those that could expose a King are tried on the board."""
 
-from movegen.jit.language import kernel
+from movegen.jit.language import kernel, lowest_bit
 from movegen.moves import MoveList, add_if
 from movegen.variants.attacks import bears_on, find_checker, find_facer
 from movegen.variants.candidates import add_candidates
 from movegen.variants.making import plan, shift, shift_back
-from movegen.variants.pieces import ANYTHING, NOWHERE, SEND, is_pass, suffix_of
-from movegen.variants.position import Position, now, tables_of
-from movegen.variants.tables import MAY_ATTACK, MAY_SHIELD
+from movegen.variants.pieces import ANYTHING, NOWHERE, SEND, army, holds, is_pass, suffix_of
+from movegen.variants.position import Position, now, pieces_on, tables_of
+from movegen.variants.tables import AFFECTS_LEAP, ANY_BEARING, IS_LEADER, ON_FIRST_RAY
 
 
 @kernel
@@ -24,9 +24,34 @@ def is_legal(position: Position, move: int) -> bool:
     state = now(position)
     if is_pass(move) or suffix_of(move) == SEND:
         return state.is_bikjang or not state.is_check
-    if state.is_check or state.is_bikjang or bears_on(position, position.side, move, MAY_SHIELD):
+    if state.is_check or state.is_bikjang:
         return proves_safe(position, move)
-    return True
+    if state.perils == 0:
+        state.perils = IS_LEADER
+        for slot in range(2 * position.side, 2 * position.side + 2):
+            if state.leaders[slot] != NOWHERE:
+                state.perils |= perils_of(position, state.leaders[slot])
+    return not bears_on(position, position.side, move, state.perils) or proves_safe(position, move)
+
+
+@kernel
+def perils_of(position: Position, leader: int) -> int:
+    """The bearings of the cells where a change could expose a leader that is safe now."""
+    tables, cells, enemy = tables_of(position), position.cells, position.side ^ 1
+    perils = 0
+    for index in range(tables.first_threat[enemy][leader], tables.first_threat[enemy][leader + 1]):
+        threat = tables.threats[index]
+        perils |= AFFECTS_LEAP * holds(threat.leapers, cells[threat.origin])
+    facer = 0 if tables.has_passing else 1 << (cells[leader] ^ 1)
+    for index in range(tables.first_ray[leader], tables.first_ray[leader + 1]):
+        ray = tables.rays[index]
+        bits, met = pieces_on(position, ray.track), 0
+        for _ in range(3):  # A move clears one piece from a hopper's way, or two from a slider's.
+            met |= 1 << cells[tables.tracks[ray.track.start + lowest_bit(bits)]]
+            bits &= bits - 1
+        is_perilous = met & ((ray.sliders | ray.hoppers) & army(enemy) | facer) != 0
+        perils |= is_perilous * ON_FIRST_RAY << index - tables.first_ray[leader]
+    return perils
 
 
 @kernel
@@ -42,7 +67,7 @@ def proves_safe(position: Position, move: int) -> bool:
 
 @kernel
 def gives_check(position: Position, move: int) -> bool:
-    if not bears_on(position, position.side ^ 1, move, MAY_SHIELD | MAY_ATTACK):
+    if not bears_on(position, position.side ^ 1, move, ANY_BEARING):
         return False
     after = plan(position, move)
     shift(position, after)

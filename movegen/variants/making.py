@@ -34,7 +34,7 @@ from movegen.variants.position import (
     set_cell,
     tables_of,
 )
-from movegen.variants.tables import MAY_ATTACK, MAY_SHIELD
+from movegen.variants.tables import ANY_BEARING
 
 
 @kernel
@@ -122,8 +122,8 @@ def make(position: Position, move: int) -> None:
     tables, side = tables_of(position), position.side
     before, after = now(position), plan(position, move)
     captures = is_capture(position, move)
-    may_check = bears_on(position, side ^ 1, move, MAY_SHIELD | MAY_ATTACK)
-    after.key = planned_key(position, after)
+    may_check = bears_on(position, side ^ 1, move, ANY_BEARING)
+    after.key, after.perils = planned_key(position, after), 0
     after.quiet_plies = 0 if captures else before.quiet_plies + 1
     after.reversible = 0 if captures else before.reversible + 1
     for which in range(2):
@@ -158,7 +158,7 @@ def unmake(position: Position) -> None:
 def make_pass(position: Position) -> None:
     """The search's null move. Janggi's pass is a move like any other."""
     before, after = now(position), position.history[position.ply + 1]
-    after.key, after.move = before.key ^ BLACK_TO_MOVE, NO_MOVE
+    after.key, after.move, after.perils = before.key ^ BLACK_TO_MOVE, NO_MOVE, 0
     after.quiet_plies, after.reversible = before.quiet_plies + 1, 0
     after.is_check, after.is_bikjang, after.is_over = False, before.is_bikjang, False
     for slot in range(4):

@@ -58,6 +58,7 @@ class State(Record):
     leaders: Array[int] = array(int16, 4)
     ferries: Array[int] = array(int16, 2)
     reversible: int = stored_as(int16)  # Plies back to a capture, a null move or the start.
+    perils: int = stored_as(int16)  # The bearings that matter to the mover, or 0 until asked.
     passed: int = stored_as(int16)
     mover: int = stored_as(int8)  # The origin, before and after.
     left: int = stored_as(int8)
@@ -121,9 +122,15 @@ def set_cell(position: Position, cell: int, piece: int) -> None:
 
 
 @kernel
+def pieces_on(position: Position, track: Track) -> int:
+    """A bit for each piece on a track, and for every place beyond its end."""
+    return position.lanes[track.lane] >> track.skipped | -1 << track.length
+
+
+@kernel
 def first_two(position: Position, track: Track) -> tuple[int, int]:
     """Where in `Tables.tracks` its first two pieces are. A missing one is NOWHERE, at its end."""
-    bits = position.lanes[track.lane] >> track.skipped | -1 << track.length
+    bits = pieces_on(position, track)
     return track.start + lowest_bit(bits), track.start + lowest_bit(bits & bits - 1)
 
 

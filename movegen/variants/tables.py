@@ -14,8 +14,10 @@ from movegen.jit.language import (
 )
 from movegen.variants.pieces import CELLS, PIECES, SEND
 
-# How a cell bears on a leader (a King, or a piece that obeys facing) that stands on another.
-MAY_SHIELD, MAY_ATTACK = 1, 2
+# How a cell bears on a leader (a King, or a piece that obeys facing) that stands on another:
+# it is that cell, a leap at it starts there or depends on it, or it is on one of the leader's rays.
+IS_LEADER, STARTS_LEAP, AFFECTS_LEAP, ON_FIRST_RAY = 1, 2, 4, 8
+ANY_BEARING = -1
 
 # A lane is a line of the board taken in one direction. A position has a bit for each piece on it.
 LANES, LANES_A_CELL = 160, 8
@@ -28,7 +30,7 @@ class Track(Record):
     lane: int = stored_as(int16)
     skipped: int = stored_as(int8)  # The lane's cells before the track.
     length: int = stored_as(int8)
-    start: int = stored_as(int32)  # In `Tables.tracks`, where two NOWHEREs follow its cells.
+    start: int = stored_as(int32)  # In `Tables.tracks`, where three NOWHEREs follow its cells.
 
 
 @record
@@ -113,4 +115,4 @@ class Tables(Record):
     lane_bits: Array[Array[int]] = array(int32, CELLS, LANES_A_CELL)  # Zero in a spare place.
     ahead: Array[int] = array(int16, CELLS)
     passed: Array[Array[int]] = array(int16, CELLS, CELLS)  # By origin and target.
-    bearing: Array[Array[int]] = array(int8, CELLS, CELLS)  # By the leader's cell, then the other.
+    bearing: Array[Array[int]] = array(int16, CELLS, CELLS)  # By the leader's cell first.

@@ -26,7 +26,17 @@ from movegen.variants.pieces import (
     side_of,
     suffixed,
 )
-from movegen.variants.tables import MAY_ATTACK, MAY_SHIELD, Leap, Line, Ray, Tables, Threat
+from movegen.variants.tables import (
+    AFFECTS_LEAP,
+    IS_LEADER,
+    ON_FIRST_RAY,
+    STARTS_LEAP,
+    Leap,
+    Line,
+    Ray,
+    Tables,
+    Threat,
+)
 
 Row = tuple[int, ...]
 SIDES = RED, BLACK
@@ -184,8 +194,8 @@ class Tabulator:
                 for cell in (target,) if passed == NOWHERE else (target, passed):
                     leapers[side, cell][origin] |= 1 << piece
                     if cell in fortresses[side ^ 1]:
-                        self.bear_on(cell, MAY_ATTACK, [origin])
-                        self.bear_on(cell, MAY_SHIELD, [leg, second_leg, passed, target])
+                        self.bear_on(cell, STARTS_LEAP, [origin])
+                        self.bear_on(cell, AFFECTS_LEAP, [leg, second_leg, passed, target])
         threats = {key: [(who, at) for at, who in found.items()] for key, found in leapers.items()}
         self.tables.threats = pack(Threat, threats, self.tables.first_threat)
 
@@ -198,11 +208,13 @@ class Tabulator:
                 sliders |= (screens == 0) << piece
                 hoppers |= (screens != 0) << piece
                 merged[path[:2]] = sliders, hoppers, old_screens | screens, max(path, old_path)
-        rays = defaultdict(list)
+        rays: dict[tuple[int, int], list[Any]] = defaultdict(list)
         for sliders, hoppers, screens, path in merged.values():
-            rays[0, path[0]].append((sliders, hoppers, screens, lanes.tracks[path]))
-            if any(fortress[path[0]] for fortress in self.tables.in_fortress):
-                self.bear_on(path[0], MAY_SHIELD, path)
+            cell = path[0]
+            if any(fortress[cell] for fortress in self.tables.in_fortress):
+                self.bear_on(cell, IS_LEADER, [cell])
+                self.bear_on(cell, ON_FIRST_RAY << len(rays[0, cell]), path[1:])
+            rays[0, cell].append((sliders, hoppers, screens, lanes.tracks[path]))
         self.tables.rays = pack(Ray, rays, [self.tables.first_ray])
 
     def bear_on(self, leader: int, how: int, cells: Iterable[int]) -> None:

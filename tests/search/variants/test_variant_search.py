@@ -70,6 +70,11 @@ def test_it_passes_in_bikjang_only_when_ahead_on_points(searcher):
     assert best(searcher, set_up("janggi", "Pa3 pa6", kings="Ke0 ke9")).move != "e0e0"
 
 
+def test_janggi_has_no_chance_of_a_draw(searcher):
+    win, draw, loss = best(searcher, new_game(variant="janggi")).lines[0].wdl
+    assert (win + loss, draw) == (1000, 0)
+
+
 def test_it_finds_a_mate_by_forking_two_kings(searcher):
     answer = best(searcher, set_up("evengrander", "Nd5", kings="Kd0 Ke0 kf9 kg8"))
     assert (answer.move, answer.lines[0].score.mate) == ("d5e7", 1)
