@@ -1,6 +1,6 @@
 """Who attacks a cell, found by looking outward from it; check and facing."""
 
-from movegen.jit.language import kernel
+from movegen.jit.language import inlined, kernel
 from movegen.moves import origin_of, target_of
 from movegen.variants.candidates import can_leap
 from movegen.variants.pieces import EMPTY, KING, NOWHERE, PLAIN, holds, kind_of, side_of, suffix_of
@@ -80,7 +80,7 @@ def find_facer(position: Position, state: State) -> int:
     return NOWHERE
 
 
-@kernel
+@inlined
 def bears_on(position: Position, side: int, move: int, how: int) -> bool:
     """Whether a move, not yet made, could change what attacks or faces that side's leaders."""
     tables, passed = tables_of(position), passed_cell(position, move)
@@ -88,5 +88,5 @@ def bears_on(position: Position, side: int, move: int, how: int) -> bool:
     for slot in range(2 * side, 2 * side + 2):
         bearing = tables.bearing[now(position).leaders[slot]]
         found |= bearing[origin_of(move)] | bearing[target_of(move)] | bearing[passed]
-    is_promotion = tables.has_guardians and suffix_of(move) != PLAIN
-    return found & how != 0 or is_promotion
+    is_promotion = tables.has_guardians & (suffix_of(move) != PLAIN)
+    return (found & how != 0) | is_promotion

@@ -79,22 +79,30 @@ def add_moves_from(position: Position, origin: int, moves: MoveList, wanted: int
     """The leaps and slides of a piece of either side."""
     tables, cells = tables_of(position), position.cells
     piece = cells[origin]
-    for index in range(tables.first_leap[piece][origin], tables.first_leap[piece][origin + 1]):
-        leap = tables.leaps[index]
-        swept = cells[leap.passed]
-        met = swept if swept != EMPTY else cells[target_of(leap.move)]
-        if holds(wanted, met):
-            add_if(can_leap(position, leap, side_of(piece)), moves, leap.move)
+    first, end = tables.first_leap[piece][origin], tables.first_leap[piece][origin + 1]
+    if holds(tables.sweepers, piece):
+        for index in range(first, end):
+            leap = tables.leaps[index]
+            met = cells[leap.passed] or cells[target_of(leap.move)]
+            add_if(holds(wanted, met) & can_leap(position, leap, side_of(piece)), moves, leap.move)
+    else:
+        for index in range(first, end):
+            add_if(can_land(position, tables.leaps[index], wanted), moves, tables.leaps[index].move)
     for index in range(tables.first_line[piece][origin], tables.first_line[piece][origin + 1]):
         add_line(position, tables.lines[index], moves, wanted)
 
 
 @kernel
-def can_leap(position: Position, leap: Leap, side: int) -> bool:
+def can_land(position: Position, leap: Leap, wanted: int) -> bool:
+    """All that there is to ask of a leap that does not capture in passing."""
     cells = position.cells
     is_clear = cells[leap.leg] | cells[leap.second_leg] == EMPTY
-    can_land = holds(leap.lands_on, cells[target_of(leap.move)])
-    return is_clear & can_land & (not holds(army(side), cells[leap.passed]))
+    return is_clear & holds(leap.lands_on & wanted, cells[target_of(leap.move)])
+
+
+@kernel
+def can_leap(position: Position, leap: Leap, side: int) -> bool:
+    return can_land(position, leap, ANYTHING) & (not holds(army(side), position.cells[leap.passed]))
 
 
 @kernel

@@ -12,26 +12,42 @@ from movegen.variants.tables import AFFECTS_LEAP, ANY_BEARING, IS_LEADER, ON_FIR
 
 @kernel
 def list_legal(position: Position, moves: MoveList) -> None:
-    moves.count = 0
+    """The doubtful moves are set aside first, so that the many others cost no branch."""
+    doubtful = position.doubtful
+    moves.count = doubtful.count = 0
     add_candidates(position, moves, ANYTHING)
     candidates, moves.count = moves.count, 0
+    perils, must_answer = (
+        present_perils(position),
+        now(position).is_check | now(position).is_bikjang,
+    )
     for index in range(candidates):
-        add_if(is_legal(position, moves.moves[index]), moves, moves.moves[index])
+        move = moves.moves[index]
+        is_doubtful = must_answer | bears_on(position, position.side, move, perils)
+        add_if(is_doubtful, doubtful, move)
+        add_if(not is_doubtful, moves, move)
+    for index in range(doubtful.count):
+        add_if(proves_safe(position, doubtful.moves[index]), moves, doubtful.moves[index])
 
 
 @kernel
 def is_legal(position: Position, move: int) -> bool:
     state = now(position)
-    if is_pass(move) or suffix_of(move) == SEND:
-        return state.is_bikjang or not state.is_check
     if state.is_check or state.is_bikjang:
         return proves_safe(position, move)
+    is_doubtful = bears_on(position, position.side, move, present_perils(position))
+    return not is_doubtful or proves_safe(position, move)
+
+
+@kernel
+def present_perils(position: Position) -> int:
+    state = now(position)
     if state.perils == 0:
         state.perils = IS_LEADER
         for slot in range(2 * position.side, 2 * position.side + 2):
             if state.leaders[slot] != NOWHERE:
                 state.perils |= perils_of(position, state.leaders[slot])
-    return not bears_on(position, position.side, move, state.perils) or proves_safe(position, move)
+    return state.perils
 
 
 @kernel
@@ -56,6 +72,8 @@ def perils_of(position: Position, leader: int) -> int:
 
 @kernel
 def proves_safe(position: Position, move: int) -> bool:
+    if is_pass(move) or suffix_of(move) == SEND:
+        return now(position).is_bikjang or not now(position).is_check
     may_face = tables_of(position).has_passing and not now(position).is_bikjang
     after = plan(position, move)
     shift(position, after)

@@ -83,6 +83,7 @@ class Position(Record):
     piece_keys: Array[int] = array(int64, PIECES)  # Each piece's share of the key.
     seen: Array[int] = array(int16, SEEN_SIZE)  # Earlier positions, counted by their keys' ends.
     scratch: MoveList
+    doubtful: MoveList  # The scratch list of `list_legal`.
     history: Array[State] = array(State, HISTORY_PLIES)
 
 
@@ -173,7 +174,7 @@ def moving_piece(position: Position, move: int) -> int:
 def passed_cell(position: Position, move: int) -> int:
     """Where the move captures in passing, if there is anything to capture; else NOWHERE."""
     tables = tables_of(position)
-    if holds(tables.sweepers, moving_piece(position, move)):
+    if tables.sweepers and holds(tables.sweepers, moving_piece(position, move)):
         return tables.passed[origin_of(move)][target_of(move)]
     return NOWHERE
 

@@ -13,7 +13,7 @@ from movegen.moves import MoveList
 from movegen.variants.games.catalogue import DEFINITIONS
 from movegen.variants.grid import name_of
 from movegen.variants.legality import proves_safe
-from movegen.variants.pieces import SUFFIXES, is_pass
+from movegen.variants.pieces import SUFFIXES
 from perft.count import perft
 from perft.suites import read_suite
 
@@ -116,7 +116,7 @@ def test_the_searchs_questions_agree_with_making_the_move(variant):
         for moves, are_captures in (captures, True), (others, False):
             for move in moves.moves[: moves.count]:
                 assert board.is_capture(move) == are_captures
-                assert is_pass(move) or board.is_legal(move) == proves_safe(board, move)
+                assert board.is_legal(move) == proves_safe(board, move)
                 if board.is_legal(move):
                     foretold = board.key_after(move), board.gives_check(move)
                     legal.append(game.decode(move))
