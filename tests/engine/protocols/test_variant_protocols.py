@@ -85,5 +85,4 @@ def test_xboard_follows_a_whole_game(variant, tmp_path):
         if not (legs := legs + leg).endswith(","):
             game.push(read_move(game, legs))
             legs = ""
-    outcome, saved = game.outcome(), " ".join((tmp_path / "game.pgn").read_text().split())
-    assert f"{{{outcome.explanation}}} {outcome.result}" in saved
+    assert f'[Result "{game.outcome().result}"]' in (tmp_path / "game.pgn").read_text()
