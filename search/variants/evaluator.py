@@ -44,9 +44,11 @@ from movegen.variants.referee import can_win
 from search.evaluator import STRUCTURE_KEYS
 from search.scores import MAX_EVAL
 from search.variants.terms import GRAIN, TERMS, Armies, count_terms
+from search.xiangqi.values import SOLDIER_ACROSS_RIVER
 
 ROYAL_WORTH = 10_000  # So that a King never captures on a defended cell.
-HOPELESS_LEAD = 16  # The lead of a side that cannot win is divided by this.
+FULL_SCALE = 16
+ENOUGH_FORCE = 800  # Attackers worth less than this seldom break through any guard.
 
 
 @record
@@ -74,8 +76,7 @@ class VariantEvaluator(Record):
             self.scales.total = 0
             count_terms(self.scales, position, self.armies)
             score += int(self.scales.total / GRAIN)
-            if not may_yet_win(self.armies, position, score < 0):
-                score = int(score / HOPELESS_LEAD)
+            score = int(score * winning_scale(self.armies, position, score < 0) / FULL_SCALE)
         return max(-MAX_EVAL, min(MAX_EVAL, -score if position.side else score))
 
     @kernel
@@ -134,10 +135,20 @@ def headcount(position: Position, pieces: int) -> int:
 
 
 @kernel
-def may_yet_win(armies: Armies, position: Position, side: int) -> bool:
-    if tables_of(position).black_bonus:
-        return True
-    return can_win(position, side) and headcount(position, armies.attackers & army(side)) > 0
+def winning_scale(armies: Armies, position: Position, side: int) -> int:
+    """How much of its lead a side can hope to turn into a win, out of FULL_SCALE."""
+    if tables_of(position).black_bonus:  # Any lead wins on points.
+        return FULL_SCALE
+    if not can_win(position, side):
+        return 1
+    force, attackers = 0, armies.attackers & army(side)
+    while attackers and force < ENOUGH_FORCE:
+        piece = lowest_bit(attackers)
+        force += position.counts[piece] * max(armies.material[piece], SOLDIER_ACROSS_RIVER)
+        attackers &= attackers - 1
+    if force >= ENOUGH_FORCE or (force > 0 and headcount(position, army(side ^ 1)) == 1):
+        return FULL_SCALE
+    return max(1, FULL_SCALE * force // ENOUGH_FORCE)
 
 
 @kernel

@@ -14,7 +14,7 @@ from search.settings import Settings
 from search.training.samples import FIRST_PLY, MAX_QUIET_PLIES, MAX_SCORE, Samples, look_ahead
 from search.training.shards import SHARD, read_shard
 from search.tree.selfplay import Script
-from search.variants.evaluator import may_yet_win
+from search.variants.evaluator import FULL_SCALE, winning_scale
 from search.variants.terms import TermList
 from search.variants.worker import VariantWorker, run_list_terms
 
@@ -49,8 +49,9 @@ def read_rows(shards: list[Path], variant: str, foresight: float) -> Rows:
         for ply, move in enumerate(script.moves[: game.plies]):
             run_list_terms(worker, found)
             is_calm = not board.in_check() and board.quiet_plies() <= MAX_QUIET_PLIES
-            # The evaluation scales down the lead of a side that cannot win, which no term shows.
-            is_open = all(may_yet_win(worker.evaluator.armies, board, side) for side in range(2))
+            # The evaluation scales down a lead that is hard to win with, which no term shows.
+            scales = (winning_scale(worker.evaluator.armies, board, side) for side in range(2))
+            is_open = min(scales) == FULL_SCALE
             if not start.code.play(board, move):
                 raise SHARD.damaged(path)
             is_quiet = is_calm and is_open and board.quiet_plies() > 0

@@ -70,6 +70,13 @@ def test_it_passes_in_bikjang_only_when_ahead_on_points(searcher):
     assert best(searcher, set_up("janggi", "Pa3 pa6", kings="Ke0 ke9")).move != "e0e0"
 
 
+def test_a_lead_with_one_weak_attacker_counts_for_little_against_a_guard(searcher):
+    def score(pieces):
+        return sum(searcher.evaluate(set_up("elliards", f"Wa5 Ae1 Bc0 Bg0 {pieces}")))
+
+    assert 0 < score("ae8") < score("") / 3
+
+
 def test_janggi_has_no_chance_of_a_draw(searcher):
     win, draw, loss = best(searcher, new_game(variant="janggi")).lines[0].wdl
     assert (win + loss, draw) == (1000, 0)
