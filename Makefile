@@ -13,6 +13,7 @@ run: .venv/engine
 
 test: .venv/tools
 	$(BIN)/hanxin warmup
+	$(BIN)/hanxin warmup --variant janggi
 	$(BIN)/pytest -n auto --dist loadfile $(PYTEST_FLAGS)
 
 lint: .venv/tools

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 
 class Schedule(NamedTuple):
-    epochs: int = 6
+    epochs: int = 8
     rate: float = 0.002
     decay: float = 2
-    foresight: float = 0.8
+    foresight: float = 0.7
     seed: int = 1
