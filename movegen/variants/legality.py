@@ -92,3 +92,9 @@ def gives_check(position: Position, move: int) -> bool:
     checker = find_checker(position, after, position.side ^ 1)
     shift_back(position, after)
     return checker != NOWHERE
+
+
+@kernel
+def aims_at_general(position: Position, move: int) -> bool:
+    """The variants give no such hint: their pieces have no test for it that is cheap enough."""
+    return False

@@ -1,6 +1,6 @@
 """What attacks what."""
 
-from movegen.jit.language import kernel, lowest_bit
+from movegen.jit.language import count_bits, kernel, lowest_bit
 from movegen.moves import origin_of, target_of
 from movegen.xiangqi.geometry import (
     DIRECTION,
@@ -119,6 +119,20 @@ def gives_check(position: Position, move: int) -> bool:
     position.points[slot] = origin
     slide_back(position, origin, target, victim)
     return checker != NOWHERE
+
+
+@kernel
+def aims_at_general(position: Position, move: int) -> bool:
+    """Whether the moved piece itself would check. Far cheaper than `gives_check`, and not exact."""
+    target, general = target_of(move), general_point(position, position.side ^ 1)
+    kind, direction = kind_of(position.board[origin_of(move)]), DIRECTION[general, target]
+    if direction == NO_DIRECTION:
+        return (kind == HORSE) & (position.board[HORSE_LEG[general, target]] == EMPTY)
+    gap = abs(target - general) // abs(STEP[direction]) - 1
+    screens = count_bits(ahead(position, general, direction) & (1 << gap) - 1)
+    if kind == CANNON:
+        return screens == 1
+    return screens == 0 and (kind == CHARIOT or (kind == SOLDIER and gap == 0))
 
 
 @kernel

@@ -41,6 +41,7 @@ EVEN_TRADE = 50  # A capture that loses no more than this, as cannon for horse d
 HISTORY_MAX = 16_384
 HISTORY_BONUS_PER_PLY = 250
 HISTORY_BONUS_MAX = 2_400
+CHECK_BONUS = 12_000  # Brings checks forward, before late move pruning can drop them.
 VICTIM_WEIGHT = 24  # History points that a hundredth of a soldier is worth when ordering captures.
 
 CORRECTION_GRAIN = 256  # History points for each hundredth of a soldier of correction.

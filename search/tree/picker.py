@@ -90,7 +90,9 @@ def list_quiets(worker: Worker, ply: int) -> None:
     picker.listed.count = 0
     worker.board.add_quiet_moves(picker.listed)
     for index in range(picker.listed.count):
-        rank(picker, index, quiet_history(worker, ply, picker.listed.moves[index]))
+        move = picker.listed.moves[index]
+        bonus = margins.CHECK_BONUS * worker.board.aims_at_general(move)
+        rank(picker, index, quiet_history(worker, ply, move) + bonus)
     finish_ranking(picker)
 
 

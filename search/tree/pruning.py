@@ -78,6 +78,8 @@ def may_prune_moves(worker: Worker, ply: int, best_score: int) -> bool:
 def is_hopeless(worker: Worker, ply: int, move: int, tried: int, alpha: int, depth: int) -> bool:
     """Whether to skip a move near the horizon. May tell the picker to skip all quiet moves."""
     node, board = node_at(worker, ply), worker.board
+    if board.aims_at_general(move):  # Mates in xiangqi are mostly runs of sacrifices with check.
+        return False
     if board.is_capture(move):
         loss = margins.CAPTURE_LOSS_PER_PLY * depth
         return depth <= margins.SHALLOW_DEPTH and not worker.evaluator.exchange_gains(

@@ -169,3 +169,14 @@ def test_fuzzing_with_bounds_checks():
     )
     assert done.returncode == 0, done.stderr
     assert int(done.stdout) > 100
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "1r2kab2/3ra4/2n1b4/p1p1pP2p/9/4R4/PcP1c3P/N1C1C4/4A4/1RB1KAB2 b",
+        "1rbak4/4a4/4b1C2/4C3p/2c1P4/9/P3P3P/2r6/4AR3/3AK4 w",
+    ],
+)
+def test_pruning_does_not_hide_a_quiet_move_that_ends_in_sacrifices(searcher, fen):
+    assert best(searcher, new_game(fen), nodes=50_000).score.value > MAX_EVAL
