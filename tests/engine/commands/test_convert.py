@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import subprocess
@@ -69,11 +70,14 @@ def test_memory_does_not_grow_with_the_number_of_games(tmp_path):
     def peak(games):
         path = tmp_path / "many.pgn"
         path.write_text(GOOD.replace("1-0", "{" + "x" * 4000 + "} 1-0") * games, encoding="utf-8")
+        gc.freeze()  # Or what other tests left behind would set how often garbage is collected.
+        gc.collect()
         tracemalloc.start()
         try:
             assert sum(bool(format_game(record)) for record in read_games(path)) == games
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
+            gc.unfreeze()
 
     assert peak(600) < peak(150) + 2**19

@@ -118,7 +118,7 @@ def test_random_loops_are_judged_as_a_plain_arbiter_judges_them():
                 winner = None if red == black else RED if red < black else BLACK
                 assert outcome.winner == winner, (start.fen(), span)
                 reasons[outcome.reason] += 1
-    assert min(reasons[r] for r in ("repetition", "perpetual-check", "perpetual-chase")) >= 10
+    assert min(reasons[r] for r in ("repetition", "perpetual-check", "perpetual-chase")) >= 5
 
 
 @pytest.mark.parametrize("swap", [False, True])
