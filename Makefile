@@ -9,7 +9,7 @@ BIN := .venv/bin
 
 run: .venv/engine
 	@$(BIN)/hanxin warmup
-	@$(BIN)/hanxin analyse --movetime 3
+	@$(BIN)/hanxin analyse --movetime 3000
 
 test: .venv/tools
 	$(BIN)/hanxin warmup
@@ -24,6 +24,7 @@ lint: .venv/tools
 
 bench: .venv/engine
 	@$(BIN)/hanxin warmup
+	@$(BIN)/hanxin warmup --variant janggi
 	@$(BIN)/python -m engine.benchmarks $(PEER) $(SUITE)
 
 # Tests the working tree against the commit BASE, which is installed once under .sprt/.

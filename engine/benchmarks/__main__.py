@@ -7,9 +7,9 @@ import click
 
 from engine.benchmarks import speed, waits
 from engine.benchmarks.pipe import launched
-from movegen.games import new_game
+from movegen.games import GAMES, new_game
 from perft.suites import read_suite
-from search.bench import MIDDLEGAMES, POSITIONS
+from search.bench import MIDDLEGAMES, POSITIONS, Effort
 
 
 @click.command()
@@ -28,12 +28,20 @@ def main(peer: str, suite: Path | None) -> None:
             ("Search", MIDDLEGAMES, speed.search),
         ):
             own, other = speed.race((ours, theirs), [new_game(f).fen() for f in positions], job)
-            if job is speed.perft and own.nodes != other.nodes:
-                raise click.ClickException(f"perft counts differ: {own.nodes} and {other.nodes}")
-            title += f", {len(positions)} positions"
-            click.echo(f"{title:46}{own.nps:12,}{other.nps:12,}  {own.nps / other.nps:5.1f}")
+            compare(f"{title}, {len(positions)} positions", own, other)
+        compare("Janggi perft 5", speed.janggi_perft(ours), speed.janggi_perft(theirs))
+        click.echo(f"{'Search from the start':46}{'Hanxin':>12}{'Xiangqi':>12}  Ratio")
+        xiangqi = speed.variant_search(ours, "xiangqi")
+        for variant in GAMES[1:]:
+            compare(variant, speed.variant_search(ours, variant), xiangqi)
     for title, figure in chain(waits.warm_start(), waits.long_search(), waits.cold_start()):
         click.echo(f"{title:46}{figure:>12}")
+
+
+def compare(title: str, own: Effort, other: Effort) -> None:
+    if "perft" in title.lower() and own.nodes != other.nodes:
+        raise click.ClickException(f"perft counts differ: {own.nodes} and {other.nodes}")
+    click.echo(f"{title:46}{own.nps:12,}{other.nps:12,}  {own.nps / other.nps:5.2f}")
 
 
 if __name__ == "__main__":

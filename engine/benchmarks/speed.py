@@ -23,6 +23,21 @@ def search(engine: Timed) -> Effort:
     return Effort(nodes, milliseconds / 1000)
 
 
+def janggi_perft(engine: Timed) -> Effort:
+    engine.ask(
+        "setoption name UCI_Variant value janggi", "position startpos", "go perft 3", until="Nodes"
+    )
+    heard, seconds = engine.ask(f"go perft {PERFT_DEPTH + 1}", until="Nodes searched")
+    return Effort(int(heard[-1].split()[-1]), seconds)
+
+
+def variant_search(engine: Timed, variant: str) -> Effort:
+    """From the start position."""
+    choice = f"setoption name Variant value {variant}"
+    engine.ask(choice, "ucinewgame", "position startpos", "isready", until="readyok")
+    return search(engine)
+
+
 def race(
     engines: Sequence[Timed], fens: Sequence[str], job: Callable[[Timed], Effort]
 ) -> list[Effort]:
