@@ -1,13 +1,13 @@
 """What a score means: the chances of a win, a draw and a loss.
 
-`hanxin train chances` fits the two constants to self-play; docs/training.md has the method.
+`hanxin train chances` fits the two constants to self-play; docs/strength.md has the method.
 """
 
 import math
 
 from search.scores import is_decisive
 
-EVEN_MONEY = 200  # The score that wins half its games.
+EVEN_MONEY = 115  # The score that wins half its games.
 SPREAD = 130  # Each further step of this size multiplies the odds by e.
 
 
