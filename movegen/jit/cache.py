@@ -36,9 +36,11 @@ def processor() -> tuple[str, str]:
     if name := os.environ.get("NUMBA_CPU_NAME"):
         return name, os.environ.get("NUMBA_CPU_FEATURES", "")
     try:
-        return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+        features = llvm.get_host_cpu_features().flatten()
     except RuntimeError:  # LLVM cannot list them on some ARM systems.
-        return llvm.get_host_cpu_name(), ""
+        features = ""
+    # Our vectors are too short to gain from 512 bits, and using them slows some processors down.
+    return llvm.get_host_cpu_name(), re.sub(r"\+(?=avx512|avx10)", "-", features)
 
 
 def target_machine() -> Any:

@@ -4,6 +4,7 @@ from movegen.jit.language import count_bits, kernel, lowest_bit
 from movegen.moves import origin_of, target_of
 from movegen.xiangqi.geometry import (
     DIRECTION,
+    GAP,
     HORSE_LEG,
     LEAP_LEG,
     LEAP_TARGET,
@@ -13,7 +14,6 @@ from movegen.xiangqi.geometry import (
     NOWHERE,
     RAY,
     SOLDIER_ORIGIN,
-    STEP,
 )
 from movegen.xiangqi.pieces import (
     CANNON,
@@ -128,7 +128,7 @@ def aims_at_general(position: Position, move: int) -> bool:
     kind, direction = kind_of(position.board[origin_of(move)]), DIRECTION[general, target]
     if direction == NO_DIRECTION:
         return (kind == HORSE) & (position.board[HORSE_LEG[general, target]] == EMPTY)
-    gap = abs(target - general) // abs(STEP[direction]) - 1
+    gap = GAP[general, target]
     screens = count_bits(ahead(position, general, direction) & (1 << gap) - 1)
     if kind == CANNON:
         return screens == 1
@@ -148,8 +148,7 @@ def can_reach(position: Position, origin: int, target: int) -> bool:
         if victim != EMPTY:
             screens = 1 if kind_of(piece) == CANNON else 0
             return piece_ahead(position, origin, direction, screens) == target
-        distance = abs(target - origin)
-        return distance <= abs(STEP[direction]) * lowest_bit(ahead(position, origin, direction))
+        return GAP[origin, target] < lowest_bit(ahead(position, origin, direction))
     for index in range(8):
         if LEAP_TARGET[piece, origin, index] == target:
             return position.board[LEAP_LEG[piece, origin, index]] == EMPTY

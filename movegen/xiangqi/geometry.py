@@ -168,6 +168,12 @@ def DIRECTION(origin: int, target: int) -> int:
 
 
 @table(int8, POINTS, POINTS)
+def GAP(origin: int, target: int) -> int:
+    """How many points lie between two that share a line."""
+    return abs(origin % FILES - target % FILES) + abs(origin // FILES - target // FILES) - 1
+
+
+@table(int8, POINTS, POINTS)
 def MAY_SHIELD(general: int, point: int) -> bool:
     """Whether filling or emptying the point could matter to a general: a line of its, or a leg."""
     files, ranks = abs(general % FILES - point % FILES), abs(general // FILES - point // FILES)
