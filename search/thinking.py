@@ -116,13 +116,15 @@ class Search:
 
     def _run(self) -> None:
         try:
-            self._think()
-            self._may_answer.wait()
-            answer = self._conclude()
-            with self._lock:
-                self._answer = answer
-            self._listeners.on_answer(answer)
-        except Exception as error:  # A listener's, which `wait` raises in the caller's thread.
+            try:
+                self._think()
+                self._may_answer.wait()
+            finally:  # A GUI waits for its move, whatever has gone wrong.
+                answer = self._conclude()
+                with self._lock:
+                    self._answer = answer
+                self._listeners.on_answer(answer)
+        except Exception as error:  # `wait` raises it in the caller's thread.
             self._error = error
         finally:
             for alarm in self._alarms:
@@ -213,6 +215,8 @@ class Search:
         return reports
 
     def _conclude(self) -> Answer:
+        if not self._lines.best:
+            self._lines.glance()
         best = self._lines.best
         if self._is_weakened:
             chosen = skill.misjudged_best(best, self._settings.skill_level, random.Random())

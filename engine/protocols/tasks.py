@@ -32,6 +32,7 @@ class Thinking(Task):
         self._on_answer = on_answer
         self._search: Search | None = None
         self._answer: Answer | None = None
+        self._failure: Exception | None = None
         self._is_stopped = False
 
     def start(self, wake: Callable[[], None]) -> None:
@@ -54,7 +55,7 @@ class Thinking(Task):
         self._is_stopped = True
         if self._search:
             self._search.stop()
-            self._answer = self._search.wait()
+            self._wait()
 
     def ponderhit(self) -> None:
         if self.limits.ponder:
@@ -64,9 +65,18 @@ class Thinking(Task):
 
     def finish(self) -> None:
         if self._search:
-            self._search.wait()  # The searcher must be idle before the next action.
+            self._wait()  # The searcher must be idle before the next action.
             self._search = None  # It refers back to us, which would keep its board alive.
+        if self._failure:
+            self._on_note(f"the search failed: {self._failure!r}")
         self._on_answer(self._answer)
+
+    def _wait(self) -> None:
+        try:
+            if self._search:
+                self._search.wait()
+        except Exception as error:  # It has still answered, with the best move so far.
+            self._failure = error
 
     @property
     def is_done(self) -> bool:

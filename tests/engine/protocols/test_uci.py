@@ -6,6 +6,7 @@ import pytest
 
 from movegen.game import Game
 from search.limits import Limits
+from search.lines import Lines
 from tests.engine.protocols.gui import (
     MATE_BY_A7A9,
     MATED,
@@ -26,6 +27,18 @@ def test_a_full_info_line_precedes_even_a_forced_move(uci):
     *infos, answer = uci.think(f"position fen {ONLY_E8F9}", "go wtime 9000 btime 9000")
     assert FULL_INFO.fullmatch(infos[-1])
     assert after("bestmove", answer) == "e8f9"
+
+
+def test_a_search_that_fails_says_so_and_still_moves(uci, monkeypatch):
+    def run_out_of_memory(*_):
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Lines, "search", run_out_of_memory)
+        *_, note, answer = uci.think("position startpos", "go depth 5")
+    assert "the search failed: MemoryError" in note
+    assert after("bestmove", answer) in legal_moves()
+    assert FULL_INFO.fullmatch(uci.think("go depth 5")[-2])
 
 
 def test_mate_is_counted_in_moves(uci):
