@@ -15,6 +15,7 @@ from engine.matches.clocks import (
     Budget,
     TimeControl,
     parse_count,
+    parse_movetime,
     parse_seconds,
     parse_time_control,
 )
@@ -63,7 +64,7 @@ CHANCE = click.FloatRange(0, 0.5, min_open=True, max_open=True)
     type=Parsed("[moves/]seconds[+inc]", parse_time_control),
     help=f"The clock.  [default: {DEFAULT_BUDGET.tc}, if there is no other limit]",
 )
-@click.option("--movetime", type=SECONDS, help="Time for each move.")
+@click.option("--movetime", type=Parsed("ms", parse_movetime), help="Milliseconds for each move.")
 @click.option("--nodes", type=COUNT, help="Nodes for each move.")
 @click.option("--depth", type=COUNT, help="Depth for each move.")
 @click.option(

@@ -35,7 +35,8 @@ class Budget(NamedTuple):
     depth: int | None = None
 
     def __str__(self) -> str:
-        return " ".join(f"{key}={value}" for key, value in self._asdict().items() if value)
+        as_typed = self._asdict() | {"movetime": round(1000 * (self.movetime or 0))}
+        return " ".join(f"{key}={value}" for key, value in as_typed.items() if value)
 
 
 def parse_time_control(text: str) -> TimeControl:
@@ -54,6 +55,15 @@ def parse_seconds(text: str) -> float:
     if re.fullmatch(_NUMBER, text, re.ASCII) and 0.001 <= float(text) <= MAX_SECONDS:
         return float(text)
     raise HanxinError(f"{quoted(text)} is not a number of seconds from 0.001 to {MAX_SECONDS}")
+
+
+def parse_movetime(text: str) -> float:
+    """Read milliseconds, the unit of `movetime` everywhere, and return seconds."""
+    if re.fullmatch(r"[0-9]{1,10}", text) and 1 <= int(text) <= 1000 * MAX_SECONDS:
+        return int(text) / 1000
+    raise HanxinError(
+        f"{quoted(text)} is not a whole number of milliseconds from 1 to {1000 * MAX_SECONDS}"
+    )
 
 
 def parse_count(text: str) -> int:

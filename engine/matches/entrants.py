@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from engine.matches.clocks import Budget, parse_count, parse_seconds, parse_time_control
+from engine.matches.clocks import Budget, parse_count, parse_movetime, parse_time_control
 from movegen.errors import HanxinError, quoted
 
 PROTOCOLS = ("ucci", "uci", "uci0", "uci1", "cecp")
@@ -16,7 +16,7 @@ PROTOCOLS = ("ucci", "uci", "uci0", "uci1", "cecp")
 
 _LIMITS: dict[str, Callable[[str], Any]] = {
     "tc": parse_time_control,
-    "movetime": parse_seconds,
+    "movetime": parse_movetime,
     "nodes": parse_count,
     "depth": parse_count,
 }

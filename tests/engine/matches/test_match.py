@@ -53,7 +53,7 @@ def test_a_gauntlet_gets_ratings_and_a_crosstable(arena):
 def test_options_and_limits_reach_the_engines(arena):
     first = arena.mock("ucci", settings="protocol=ucci option.Hash=64 tc=2/300", logged=True)
     second = arena.mock("uci1", logged=True)
-    third = arena.mock("cecp", settings="protocol=cecp movetime=90 depth=4", logged=True)
+    third = arena.mock("cecp", settings="protocol=cecp movetime=90000 depth=4", logged=True)
     limits = ("--tc", "1:40+0.5", "--nodes", 777, "--option", "hash=8", "--max-moves", 3)
     arena.run(first, second, third, *limits, "--games", 1, "--opening-plies", 0)
     assert {
@@ -187,6 +187,7 @@ def test_a_silent_program_stops_the_match(arena):
     [
         (["a"], "at least two engines"),
         (["a", "b", "--tc", "fast"], "not a time control"),
+        (["a", "b", "--movetime", "0.5"], "whole number of milliseconds"),
         (["a", "b nmae=B"], "'nmae' is not an engine setting"),
         (["a", "b", "c", "--sprt", 0, 5], "exactly two"),
         (["a", "b", "--sprt", 5, 0], "ELO0 below ELO1"),
