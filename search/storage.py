@@ -9,13 +9,16 @@ the rest  zlib: one line of JSON that describes the contents, then the contents
 import contextlib
 import hashlib
 import json
-import os
 import struct
 import zlib
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from movegen.errors import HanxinError
+from movegen.replace import replace_when_whole
+
+T = TypeVar("T")
 
 HEADER = struct.Struct("<8sI32s")
 LARGEST_CONTENTS = 1 << 31
@@ -27,18 +30,13 @@ class Format(NamedTuple):
     version: int
 
     def write(self, path: Path, facts: dict[str, Any], contents: bytes) -> None:
-        """The file is replaced only once the new one is whole."""
         body = zlib.compress(json.dumps(facts).encode() + b"\n" + contents)
-        partial = path.with_name(f".{path.name}.{os.getpid()}")
+        header = HEADER.pack(self.magic, self.version, hashlib.sha256(body).digest())
         try:
-            header = HEADER.pack(self.magic, self.version, hashlib.sha256(body).digest())
-            partial.write_bytes(header + body)
-            partial.replace(path)
+            with replace_when_whole(path, is_binary=True) as file:
+                file.write(header + body)
         except OSError as error:
             raise HanxinError(f"cannot write the {self.name} {path}: {error.strerror}") from None
-        finally:
-            if partial.parent.is_dir():
-                partial.unlink(missing_ok=True)
 
     def read(self, path: Path) -> tuple[dict[str, Any], bytes]:
         try:
@@ -77,6 +75,19 @@ class Format(NamedTuple):
 
     def damaged(self, path: Path) -> HanxinError:
         return HanxinError(f"the {self.name} {path} is damaged")
+
+
+class Shelf(Generic[T]):
+    """Files that are read once and kept, so that a game is safe from their changing or going."""
+
+    def __init__(self, read: Callable[[Path], T]) -> None:
+        self._read = read
+        self._kept: dict[Path, T] = {}
+
+    def fetch(self, path: Path, afresh: bool = False) -> T:
+        if afresh or path not in self._kept:
+            self._kept[path] = self._read(path)
+        return self._kept[path]
 
 
 # Here so that an evaluation file can be told from a network without importing any variant.

@@ -15,13 +15,6 @@ from movegen.games import new_game
 from search.book import book_named, write_book
 from search.book_building import Tally, Weights, analyse_openings
 
-out_option = click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    required=True,
-    help="The book to write.",
-)
-
 
 @click.group("book")
 def command() -> None:
@@ -30,7 +23,7 @@ def command() -> None:
 
 @command.command()
 @click.argument("files", type=click.Path(path_type=Path), nargs=-1, required=True)
-@out_option
+@options.out_option("book")
 @click.option(
     "--plies", type=click.IntRange(1), default=24, show_default=True, help="Of each game."
 )
@@ -60,7 +53,7 @@ def build(files: tuple[Path, ...], out: Path, plies: int, min_games: int, varian
 
 
 @command.command()
-@out_option
+@options.out_option("book")
 @click.option("--positions", type=click.IntRange(1), default=300, show_default=True)
 @click.option(
     "--nodes", type=click.IntRange(1), default=300_000, show_default=True, help="For each."

@@ -18,8 +18,8 @@ from engine.records.files import (
     read_stream,
 )
 from engine.records.record import GameRecord
-from engine.records.replace import replace_when_whole
 from movegen.errors import HanxinError
+from movegen.replace import replace_when_whole
 
 
 @click.command("convert")

@@ -8,8 +8,8 @@ from engine.commands import options, terminal_options
 from engine.diagram.svg import draw_svg
 from engine.diagram.view import View
 from engine.notation.moves import read_move
-from engine.records.replace import replace_when_whole
 from engine.terminal.positions import node_at, pick
+from movegen.replace import replace_when_whole
 
 
 @click.command("diagram")

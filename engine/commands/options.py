@@ -1,14 +1,18 @@
 """Options that several commands share, so that each is spelled and explained once."""
 
 import json
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
 from movegen.game import MAX_GAME_PLIES, RULE_SETS
 from movegen.games import GAMES
 from search.settings import MAX_THREADS
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 fen_option = click.option("--fen", metavar="FEN", help="The position.  [default: the start]")
 moves_option = click.option("--moves", default="", help='The moves played from it, as "h2e2 h9g7".')
@@ -38,6 +42,11 @@ threads_option = click.option(
     "--threads", type=click.IntRange(1, MAX_THREADS), default=1, show_default=True, help="Threads."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def out_option(what: str) -> Callable[[F], F]:
+    path = click.Path(dir_okay=False, path_type=Path)
+    return click.option("--out", type=path, required=True, help=f"The {what} to write.")
 
 
 def echo_json(fields: dict[str, Any]) -> None:

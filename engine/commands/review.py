@@ -15,7 +15,6 @@ from engine.following import follow
 from engine.records.errors import RecordError
 from engine.records.files import format_game
 from engine.records.record import GameRecord
-from engine.records.replace import replace_when_whole
 from engine.review.annotation import annotated, review_fields
 from engine.review.grading import Review, review_game
 from engine.review.page import Page
@@ -23,6 +22,7 @@ from engine.terminal.display import Display
 from engine.terminal.positions import Entry, read_source
 from engine.terminal.review import describe
 from movegen.game import Game
+from movegen.replace import replace_when_whole
 from search.limits import Limits
 from search.reports import Answer
 from search.searcher import Searcher

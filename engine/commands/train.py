@@ -1,10 +1,8 @@
 """`hanxin train`: self-play games, a fit to them, and a network file."""
 
-import hashlib
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -13,23 +11,17 @@ from engine.commands.warmup import load_with_progress
 from engine.executors import open_executor
 from engine.progress import progress_bar
 from movegen.errors import HanxinError
-from search.games import code_for, owner_of
+from search.games import code_for
 from search.training.schedule import Schedule
-from search.training.seed import seed_network
 from search.training.selfplay import GAMES_IN_A_SHARD, Recipe, play_shard
 from search.training.shards import SHARD, shard_path, shards_in, write_shard
 from search.training.summary import Mean, summarise
+from search.training.teachers import check_owner, fingerprint, write_seed
 from search.xiangqi.network import WIDTH
-from search.xiangqi.network_file import network_named, write_network
-
-F = TypeVar("F", bound=Callable[..., Any])
+from search.xiangqi.network_file import write_network
 
 PATH = click.Path(path_type=Path)
 seed_option = click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
-
-
-def out_option(what: str) -> Callable[[F], F]:
-    return click.option("--out", type=PATH, required=True, help=f"The {what} to write.")
 
 
 @click.group("train")
@@ -83,23 +75,9 @@ def play(
             advance(len(played))
 
 
-def fingerprint(eval_file: str, variant: str) -> str:
-    check_owner(eval_file, variant)
-    if variant == "xiangqi":
-        return hashlib.sha256(bytes(network_named(eval_file))).hexdigest()[:16]
-    from search.variants.weights_file import weights_named
-
-    return hashlib.sha256(repr(weights_named(eval_file, variant).by_term).encode()).hexdigest()[:16]
-
-
-def check_owner(eval_file: str, variant: str) -> None:
-    if eval_file and owner_of(eval_file) != variant:
-        raise HanxinError(f"{eval_file} is for {owner_of(eval_file)}, not {variant}")
-
-
 @command.command()
 @click.argument("folders", type=PATH, nargs=-1, required=True)
-@out_option("checkpoint")
+@options.out_option("checkpoint")
 @click.option("--start", type=PATH, help="A checkpoint to go on from.")
 @click.option("--epochs", type=click.IntRange(1), default=Schedule().epochs, show_default=True)
 @click.option("--rate", type=click.FloatRange(0, 1), default=Schedule().rate, show_default=True)
@@ -180,7 +158,7 @@ def read_games(folders: tuple[Path, ...], foresight: float) -> tuple[int, Any, A
 
 @command.command()
 @click.argument("checkpoint", type=PATH)
-@out_option("network")
+@options.out_option("network")
 def export(checkpoint: Path, out: Path) -> None:
     """Quantise CHECKPOINT into a network for the option EvalFile."""
     from search.training.model import quantised, read_checkpoint
@@ -206,16 +184,11 @@ def chances(folders: tuple[Path, ...]) -> None:
 
 
 @command.command("seed")
-@out_option("network")
+@options.out_option("network")
 @options.variant_option
-def write_seed(out: Path, variant: str) -> None:
+def seed_command(out: Path, variant: str) -> None:
     """Write the hand-written evaluation as a network, to play the first generation's games."""
-    if variant == "xiangqi":
-        write_network(out, seed_network(), 0, {"hand_written": True})
-    else:
-        from search.variants.weights_file import seed_weights, write_weights
-
-        write_weights(out, seed_weights(variant))
+    write_seed(out, variant)
 
 
 @command.command()

@@ -11,10 +11,10 @@ from engine.records.errors import RecordError
 from engine.records.readers.detect import drafts_in
 from engine.records.readers.replay import replay
 from engine.records.record import GameRecord
-from engine.records.replace import replace_when_whole
 from engine.records.writers import chesmayne, dhtmlxq, jsonl, pgn, wxf
 from movegen.errors import HanxinError, quoted
 from movegen.games import new_game
+from movegen.replace import replace_when_whole
 
 # The rules' machine code pays for its loading after a few games, and for its making after many.
 GAMES_BEFORE_LOADING, GAMES_BEFORE_COMPILING = 3, 300

@@ -4,7 +4,7 @@ import ctypes
 from pathlib import Path
 from typing import Any
 
-from search.storage import Format
+from search.storage import Format, Shelf
 from search.xiangqi.network import WIDTH, Network
 
 NETWORK = Format("network", b"HXNETWRK", 1)
@@ -37,11 +37,9 @@ def write_network(path: Path, network: Network, width: int, recipe: dict[str, An
     NETWORK.write(path, {"width": width, "recipe": recipe}, contents)
 
 
-LOADED: dict[str, Network] = {}
+NETWORKS = Shelf(read_network)
 
 
 def network_named(name: str, afresh: bool = False) -> Network:
-    """The network in a file, or the built-in one for "". A file is read once unless `afresh`."""
-    if afresh or name not in LOADED:
-        LOADED[name] = read_network(Path(name) if name else BUILT_IN)
-    return LOADED[name]
+    """The network in a file, or the built-in one for ""."""
+    return NETWORKS.fetch(Path(name or BUILT_IN), afresh)

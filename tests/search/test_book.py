@@ -30,6 +30,15 @@ def test_a_book_from_games_weighs_moves_by_results(command, tmp_path, searcher):
     assert games.read_text() == GAMES
 
 
+def test_a_book_is_written_through_a_link(command, tmp_path):
+    games, link, book = tmp_path / "games.pgn", tmp_path / "link", tmp_path / "my.book"
+    games.write_text(GAMES)
+    link.symlink_to(book)
+    command("book", "build", games, "--out", link)
+    assert link.is_symlink()
+    assert "h2e2" in command("book", "show", book).stdout
+
+
 def test_a_book_from_analysis(command, tmp_path):
     command("book", "analyse", "--out", tmp_path / "b", "--positions", 3, "--nodes", 5000)
     assert book_named(str(tmp_path / "b")).moves(new_game())

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.records.replace import replace_when_whole
+from movegen.replace import replace_when_whole
 
 
 def test_the_old_file_stays_until_the_new_one_is_whole(tmp_path):
