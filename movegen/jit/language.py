@@ -161,6 +161,12 @@ def clipped_square_dot(levels: Any, weights: Any, ceiling: int) -> int:
     return sum(weight * level * level for level, weight in zip(clipped, weights, strict=True))
 
 
+def sum_rows(sums: Any, rows: Any, chosen: Array[int], count: int) -> None:
+    """Set `sums` to the total of the first `count` chosen rows, at least one. All hold 16 bits."""
+    lanes = zip(*(rows[chosen[index]][:] for index in range(count)), strict=True)
+    sums[:] = list(map(sum, lanes))
+
+
 def single(value: float) -> float:
     """A number as a 32-bit float; literals have 64 bits, and would widen a loop."""
     return float32(value).value

@@ -87,6 +87,24 @@ def clipped_square_dot(builder: Any, sig: Any, levels: Any, weights: Any, ceilin
     return builder.sext(call_llvm(builder, "vector.reduce.add", wide.element, products), WORD)
 
 
+@primitive(language.sum_rows, types.none, AS_GIVEN, AS_GIVEN, AS_GIVEN, types.int64)
+def sum_rows(builder: Any, sig: Any, sums: Any, rows: Any, chosen: Any, count: Any) -> None:
+    """As a plain loop the sums would go through memory at every row, for fear of aliasing."""
+    kind = ir.VectorType(ir.IntType(16), sig.args[0].length)
+    total = cgutils.alloca_once_value(builder, kind(None))
+    with cgutils.for_range(builder, count) as loop:
+        check_index(builder, loop.index, sig.args[2].length)
+        address = element_address(builder, chosen, ctypes.c_int16, loop.index)
+        index = builder.sext(
+            builder.load(builder.bitcast(address, kind.element.as_pointer())), WORD
+        )
+        check_index(builder, index, sig.args[1].length)
+        row = element_address(builder, rows, ctypes.c_int16 * kind.count, index)
+        row = load_vector(builder, row, 16, kind.count)
+        builder.store(builder.add(builder.load(total), row), total)
+    builder.store(builder.load(total), builder.bitcast(sums, kind.as_pointer()), align=2)
+
+
 @primitive(language.single, types.float32, types.float32)
 def single(builder: Any, sig: Any, value: Any) -> Any:
     return value

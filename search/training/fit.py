@@ -15,7 +15,7 @@ from search.training.model import Parameters, fold, unfold
 from search.training.samples import Sample
 from search.training.schedule import Schedule
 
-BATCH = 2048
+BATCH = 4096
 MOMENTUM, VARIANCE_MEMORY = 0.9, 0.999
 WARM_UP_STEPS = 50
 # How strongly each kind of weight decays. A rare placement must fall back on the shared parts.
@@ -25,7 +25,8 @@ DECAY = {
     "output": 1,
     "shared_output": 0.1,
     "squares": 0.3,
-    "traits": 0.1,
+    "traits": 2,
+    "shared_traits": 0.3,
 }
 
 

@@ -5,6 +5,7 @@ from movegen.jit.language import (
     Record,
     array,
     float32,
+    inlined,
     int16,
     int32,
     kernel,
@@ -17,7 +18,7 @@ from movegen.jit.language import (
 from movegen.jit.units import Unit
 from movegen.xiangqi.geometry import placements
 from search.training.samples import Sample, draw_samples, expectation
-from search.xiangqi.network import FEATURE, FEATURES, OUTPUT_SCALE, PHASES, WIDTH
+from search.xiangqi.network import FEATURE, FEATURES, OUTPUT_SCALE, PHASES, TRAIT_LANES, WIDTH
 from search.xiangqi.traits import TRAITS
 
 FETCH_AHEAD = 4
@@ -31,7 +32,7 @@ class Weights(Record):
     biases: Array[float] = array(float32, WIDTH)
     output: Array[Array[Array[float]]] = array(float32, PHASES, 2, WIDTH)
     squares: Array[float] = array(float32, FEATURES)
-    traits: Array[Array[Array[float]]] = array(float32, PHASES, 2, TRAITS)
+    trait_rows: Array[Array[Array[float]]] = array(float32, TRAITS, 2, TRAIT_LANES)
     tempo: Array[float] = array(float32, PHASES)
 
 
@@ -60,8 +61,8 @@ def study(lesson: Lesson, start: int, end: int, learns: bool) -> float:
     for index in range(start, end):
         coming = lesson.samples[lesson.order[min(index + FETCH_AHEAD, end - 1)]]
         prefetch(coming)
-        prefetch(coming.mover_traits)
-        prefetch(coming.waiter_traits)
+        prefetch(coming.traits[0])
+        prefetch(coming.traits[1])
         sample = lesson.samples[lesson.order[index]]
         chance = expectation(sample.material + OUTPUT_SCALE * forward(lesson, sample))
         target = sample.outlook
@@ -82,10 +83,11 @@ def forward(lesson: Lesson, sample: Sample) -> float:
         for index in range(sample.count):
             feature = AS_SEEN_BY[viewer, sample.features[index]]
             total += single(1 - 2 * viewer) * weights.squares[feature]
-            add_to(levels, weights.rows[feature])
-        traits = sample.waiter_traits if viewer else sample.mover_traits
-        for index in range(traits.count):
-            total += weights.traits[sample.phase][viewer][traits.numbers[index]]
+            add_to(levels, weights.rows[feature], WIDTH)
+        for owner in range(2):
+            for index in range(sample.trait_counts[owner]):
+                row = weights.trait_rows[sample.traits[owner][index]][owner ^ viewer]
+                add_to(levels, row, TRAIT_LANES)
         for lane in range(WIDTH):
             levels[lane] = max(single(0), min(single(1), levels[lane]))
             total += levels[lane] * levels[lane] * output[lane]
@@ -104,19 +106,20 @@ def backward(lesson: Lesson, sample: Sample, slope: float) -> None:
             slopes[lane] = (
                 slope * output[lane] * (level + level if level < single(1) else single(0))
             )
-        add_to(gradient.biases, slopes)
-        traits = sample.waiter_traits if viewer else sample.mover_traits
-        for index in range(traits.count):
-            gradient.traits[sample.phase][viewer][traits.numbers[index]] += slope
+        add_to(gradient.biases, slopes, WIDTH)
+        for owner in range(2):
+            for index in range(sample.trait_counts[owner]):
+                row = gradient.trait_rows[sample.traits[owner][index]][owner ^ viewer]
+                add_to(row, slopes, TRAIT_LANES)
         for index in range(sample.count):
             feature = AS_SEEN_BY[viewer, sample.features[index]]
             gradient.squares[feature] += single(1 - 2 * viewer) * slope
-            add_to(gradient.rows[feature], slopes)
+            add_to(gradient.rows[feature], slopes, WIDTH)
 
 
-@kernel
-def add_to(sums: Array[float], terms: Array[float]) -> None:
-    for lane in range(WIDTH):
+@inlined
+def add_to(sums: Array[float], terms: Array[float], lanes: int) -> None:
+    for lane in range(lanes):
         sums[lane] += terms[lane]
 
 

@@ -1,8 +1,12 @@
 """The parameters that are fitted, and how they unfold into the network's weights.
 
-Self-play on a few cores yields few positions, so the parameters are tied together. The board is the
-same from left and right, so each lane has a mirrored twin. And a placement's weights are a sum of
-its own and of parts that it shares with the same piece anywhere, on that rank, and on that file.
+Self-play on a few cores yields few positions, so the parameters are tied together:
+
+- The board is the same from left and right. The lanes that take traits see both alike, and each
+  of the others has a mirrored twin.
+- A placement's weights are a sum of its own and of parts that it shares with the same piece
+  anywhere, on that rank, and on that file.
+- A trait's are a sum of its own and of a part for each of its two numbers.
 """
 
 import io
@@ -22,18 +26,19 @@ from search.xiangqi.network import (
     OUTPUT_ONE,
     OUTPUT_SCALE,
     PHASES,
-    TRAIT_GRAIN,
+    TRAIT_LANES,
     WIDTH,
     Network,
 )
-from search.xiangqi.traits import TRAITS
+from search.xiangqi.traits import FAMILIES, SPAN
 
 Floats = NDArray[np.float32]
 Parameters = dict[str, Floats]
 
 CHECKPOINT = Format("checkpoint", b"HXCHECKP", 1)
-HALF = WIDTH // 2
-MAX_ROW_WEIGHT = 3.0  # So that 32 rows and a bias cannot overflow a 16-bit accumulator.
+DISTINCT = (WIDTH + TRAIT_LANES) // 2  # The lanes after these are the twins.
+SOURCE_OF_LANE = np.r_[:DISTINCT, TRAIT_LANES:DISTINCT]
+MAX_ROW_WEIGHT = 0.9  # So that no position's rows and bias can overflow a 16-bit lane.
 MIRROR = np.array(
     [0] + [PLACEMENT[p, point_at(FILES - 1 - at % FILES, at // FILES)] for p, at in placements()]
 )
@@ -52,81 +57,88 @@ def sharing_matrix() -> Floats:
 
 
 SHARING = sharing_matrix()
-# A trait's bonus has a part that is the same for both sides, one that grows with the phase, and one
-# for the threats that only count on the move.
-TRAIT_SHARING = np.array(
-    [
-        (sign, sign * (phase / (PHASES - 1) - 0.5), 0.5)
-        for phase in range(PHASES)
-        for sign in (1, -1)
-    ],
-    np.float32,
-)
 
 
 def initial_parameters(seed: int) -> Parameters:
     chance = np.random.default_rng(seed)
     shared = SHARING.shape[1]
     parameters = {
-        "rows": chance.normal(0, 0.02, (FEATURES, HALF)),
-        "shared_rows": chance.normal(0, 0.02, (shared, HALF)),
-        "biases": np.full(HALF, 0.25),
-        "output": np.zeros((PHASES, 2, HALF)),
-        "shared_output": chance.normal(0, 0.05, (2, HALF)),
+        "rows": chance.normal(0, 0.02, (FEATURES, DISTINCT)),
+        "shared_rows": chance.normal(0, 0.02, (shared, DISTINCT)),
+        "biases": np.full(DISTINCT, 0.25),
+        "output": np.zeros((PHASES, 2, DISTINCT)),
+        "shared_output": chance.normal(0, 0.05, (2, DISTINCT)),
         "squares": np.zeros(FEATURES),
         "shared_squares": np.zeros(shared),
-        "traits": np.zeros((TRAIT_SHARING.shape[1], TRAITS)),
+        "traits": np.zeros((FAMILIES, SPAN, SPAN, 2 * TRAIT_LANES)),
+        "shared_traits": chance.normal(0, 0.015, (2, FAMILIES, SPAN, 2 * TRAIT_LANES)),
         "tempo": np.zeros(PHASES),
     }
     return {name: values.astype(np.float32) for name, values in parameters.items()}
 
 
-def views(weights: Any) -> dict[str, NDArray[Any]]:
-    """The arrays of a `Weights` or a `Network`, sharing its memory."""
-    names = "rows", "biases", "output", "squares", "tempo"
-    traits = np.frombuffer(weights.traits, np.int16 if isinstance(weights, Network) else np.float32)
+def views(weights: Weights | Network) -> dict[str, NDArray[Any]]:
+    """The arrays, sharing the record's memory."""
+    names = "rows", "biases", "output", "squares", "trait_rows", "tempo"
     found = {name: np.ctypeslib.as_array(getattr(weights, name)) for name in names}
-    return found | {"traits": traits.reshape(2 * PHASES, TRAITS)}
+    return found | {"trait_rows": found["trait_rows"].reshape(FAMILIES, SPAN, SPAN, -1)}
 
 
 def unfold(parameters: Parameters, weights: Weights) -> None:
     out = views(weights)
     rows = parameters["rows"] + SHARING @ parameters["shared_rows"]
     rows = rows.clip(-MAX_ROW_WEIGHT, MAX_ROW_WEIGHT)
-    out["rows"][1:, :HALF], out["rows"][1:, HALF:] = rows[1:], rows[MIRROR[1:]]
-    out["biases"][:] = np.tile(parameters["biases"], 2)
+    out["rows"][1:] = np.hstack([symmetrised(rows), rows[MIRROR, TRAIT_LANES:]])[1:]
+    by_first, by_second = parameters["shared_traits"]
+    trait_rows = parameters["traits"] + by_first[:, :, None] + by_second[:, None]
+    out["trait_rows"][:] = trait_rows.clip(-MAX_ROW_WEIGHT, MAX_ROW_WEIGHT)
+    out["biases"][:] = parameters["biases"][SOURCE_OF_LANE]
     limit = MAX_OUTPUT_WEIGHT / OUTPUT_ONE
     output = (parameters["output"] + parameters["shared_output"]).clip(-limit, limit)
-    out["output"][:] = np.tile(output, 2)
+    out["output"][:] = output[..., SOURCE_OF_LANE]
     squares = parameters["squares"] + SHARING @ parameters["shared_squares"]
     out["squares"][:] = (squares + squares[MIRROR]) / 2
-    out["traits"][:] = TRAIT_SHARING @ parameters["traits"]
     out["tempo"][:] = parameters["tempo"]
 
 
 def fold(gradient: Weights) -> Parameters:
     """Carry a gradient back through `unfold`."""
     full = views(gradient)
-    rows = full["rows"][:, :HALF] + full["rows"][MIRROR, HALF:]
-    output = full["output"][..., :HALF] + full["output"][..., HALF:]
+    rows = symmetrised(full["rows"][:, :DISTINCT])
+    rows[:, TRAIT_LANES:] += full["rows"][MIRROR, DISTINCT:]
+    output, traits = with_twins_added(full["output"]), full["trait_rows"].copy()
     squares = (full["squares"] + full["squares"][MIRROR]) / 2
     return {
         "rows": rows,
         "shared_rows": SHARING.T @ rows,
-        "biases": full["biases"][:HALF] + full["biases"][HALF:],
+        "biases": with_twins_added(full["biases"]),
         "output": output,
         "shared_output": output.sum(axis=0),
         "squares": squares,
         "shared_squares": SHARING.T @ squares,
-        "traits": TRAIT_SHARING.T @ full["traits"],
+        "traits": traits,
+        "shared_traits": np.stack([traits.sum(axis=2), traits.sum(axis=1)]),
         "tempo": full["tempo"].copy(),
     }
+
+
+def symmetrised(rows: Floats) -> Floats:
+    """A copy whose trait lanes are the same for a placement and its mirror image."""
+    copy = rows.copy()
+    copy[:, :TRAIT_LANES] = (rows[:, :TRAIT_LANES] + rows[MIRROR, :TRAIT_LANES]) / 2
+    return copy
+
+
+def with_twins_added(lanes: Floats) -> Floats:
+    distinct = lanes[..., :DISTINCT].copy()
+    distinct[..., TRAIT_LANES:] += lanes[..., DISTINCT:]
+    return distinct
 
 
 def quantised(parameters: Parameters) -> Network:
     weights, network = Weights(), Network()
     unfold(parameters, weights)
-    units = {"rows": ONE, "biases": ONE, "output": OUTPUT_ONE, "traits": OUTPUT_SCALE * TRAIT_GRAIN}
+    units = {"rows": ONE, "biases": ONE, "trait_rows": ONE, "output": OUTPUT_ONE}
     for name, target in views(network).items():
         target[:] = np.rint(views(weights)[name] * units.get(name, OUTPUT_SCALE))
     return network

@@ -23,7 +23,7 @@ from search.scores import NO_SCORE
 from search.tree.selfplay import LONGEST_GAME, Script
 from search.xiangqi.endings import FULL_SCALE, winning_scale
 from search.xiangqi.network import FEATURE, phase_of
-from search.xiangqi.traits import MOST_TRAITS, tally_traits
+from search.xiangqi.traits import MOST_TRAITS, list_traits
 from search.xiangqi.values import VALUE
 
 FIRST_PLY = 5  # Earlier positions recur in too many games.
@@ -31,18 +31,6 @@ MAX_SCORE = 2_500  # Mates, wins by rule and random moves all lie beyond.
 MAX_QUIET_PLIES = 50  # Later scores reflect the move limit, which the network cannot see.
 STANDARD_VALUES = 0
 SCORE_SCALE = 220  # The score at which the odds are e to 1.
-
-
-@record
-class TraitList(Record):
-    count: int = stored_as(int16)
-    numbers: Array[int] = array(int16, MOST_TRAITS)
-
-    @kernel
-    def take(self, trait: int) -> int:
-        self.numbers[self.count] = trait
-        self.count += 1
-        return 0
 
 
 @record
@@ -56,8 +44,8 @@ class Sample(Record):
     material: int = stored_as(int16)
     score: int = stored_as(int16)
     outlook: float  # What to learn: the expected share of the point.
-    mover_traits: TraitList
-    waiter_traits: TraitList
+    trait_counts: Array[int] = array(int16, 2)  # The mover's, then the other's.
+    traits: Array[Array[int]] = array(int16, 2, MOST_TRAITS)
 
 
 @record
@@ -117,8 +105,8 @@ def is_instructive(board: XiangqiBoard, move: int, score: int) -> bool:
 @kernel
 def describe(board: XiangqiBoard, sample: Sample) -> None:
     sample.count = sample.material = 0
-    tally_traits(board, board.side, sample.mover_traits)
-    tally_traits(board, board.side ^ 1, sample.waiter_traits)
+    for waits in range(2):
+        sample.trait_counts[waits] = list_traits(board, board.side ^ waits, sample.traits[waits])
     sample.phase = phase_of(board.counts)
     for point in range(POINTS):
         piece = board.board[point]

@@ -25,7 +25,7 @@ from search.limits import MAX_PLY
 from search.scores import MAX_EVAL
 from search.xiangqi.endings import FULL_SCALE, winning_scale
 from search.xiangqi.exchange import gains
-from search.xiangqi.network import FEATURE, WIDTH, Network, output, phase_of, trait_score
+from search.xiangqi.network import FEATURE, WIDTH, Network, Notes, output
 from search.xiangqi.values import VALUE
 
 # Soldiers make one structure, the guards another, and the pieces that attack the third.
@@ -46,6 +46,7 @@ class XiangqiEvaluator(Record):
     is_material_only: bool
     value_table: int
     network: Network
+    notes: Notes
     stack: Array[Totals] = array(Totals, MAX_PLY + 1)
 
     @kernel
@@ -54,12 +55,8 @@ class XiangqiEvaluator(Record):
         sign = 1 - 2 * side
         if self.is_material_only:
             return sign * totals.material
-        ours, theirs = totals.accumulators[side], totals.accumulators[side ^ 1]
         score = sign * (totals.material + totals.squares)
-        phase = phase_of(position.counts)
-        score += output(self.network, phase, ours, theirs) + trait_score(
-            self.network, position, phase
-        )
+        score += output(self.network, position, totals.accumulators, self.notes)
         scale = winning_scale(position, side if score > 0 else side ^ 1)
         return max(-MAX_EVAL, min(MAX_EVAL, score * scale // FULL_SCALE))
 

@@ -1,8 +1,8 @@
 """The network that scores what the piece values leave out.
 
 Each side sees the board from its own end. A piece on a point, a placement, adds one row of weights
-to that side's accumulator and one bonus to its square score. The output is the difference of the
-square scores, plus a bonus for each of either side's traits, plus a weighted sum of both
+to that side's accumulator and one bonus to its square score. Both sides' traits then add to the
+first few lanes. The output is the difference of the square scores, plus a weighted sum of both
 accumulators, clipped and squared, the mover's first.
 """
 
@@ -11,38 +11,29 @@ from movegen.jit.language import (
     Record,
     array,
     clipped_square_dot,
-    inlined,
     int16,
     int32,
     kernel,
     record,
+    sum_rows,
     table,
 )
 from movegen.outcome import RED
 from movegen.xiangqi.geometry import FILES, PLACEMENT, POINTS, RANKS, point_at
 from movegen.xiangqi.pieces import CANNON, CHARIOT, HORSE, PIECES, kind_of, piece_of, side_of
 from movegen.xiangqi.position import Position
-from search.xiangqi.traits import TRAITS, tally_traits
+from search.xiangqi.traits import MOST_TRAITS, TRAITS, list_traits
 
 FEATURES = 693  # Row 0, for no piece, is all zeros.
-WIDTH = 64
+WIDTH = 128
+TRAIT_LANES = 32
 PHASES = 4  # Each has its own output weights.
 
 # Quantisation: an activation of 1 is ONE, and an output weight of 1 is OUTPUT_ONE.
 ONE = 255
 OUTPUT_ONE = 64
 MAX_OUTPUT_WEIGHT = 127  # Times ONE, it still fits 16 bits.
-TRAIT_GRAIN = 4  # Trait bonuses are many and small, so they count in quarters.
 OUTPUT_SCALE = 200  # Hundredths of a soldier for an output of 1.
-
-
-@record
-class Bonuses(Record):
-    values: Array[int] = array(int16, TRAITS)
-
-    @inlined
-    def take(self, trait: int) -> int:
-        return self.values[trait]
 
 
 @record
@@ -51,8 +42,18 @@ class Network(Record):
     biases: Array[int] = array(int16, WIDTH)
     output: Array[Array[Array[int]]] = array(int16, PHASES, 2, WIDTH)
     squares: Array[int] = array(int16, FEATURES)
-    traits: Array[Array[Bonuses]] = array(Bonuses, PHASES, 2)  # The mover's, then the other's.
+    # The first half of a row is for the side that has the trait, and the second for its opponent.
+    trait_rows: Array[Array[int]] = array(int16, TRAITS, 2 * TRAIT_LANES)
     tempo: Array[int] = array(int32, PHASES)
+
+
+@record
+class Notes(Record):
+    """Room for `output` to work in."""
+
+    levels: Array[int] = array(int16, WIDTH)
+    sums: Array[Array[int]] = array(int16, 2, 2 * TRAIT_LANES)
+    traits: Array[int] = array(int16, MOST_TRAITS)
 
 
 @table(int16, 2, PIECES, POINTS)
@@ -74,15 +75,19 @@ def phase_of(counts: Array[int]) -> int:
 
 
 @kernel
-def output(network: Network, phase: int, ours: Array[int], theirs: Array[int]) -> int:
-    weights = network.output[phase]
-    total = clipped_square_dot(ours, weights[0], ONE) + clipped_square_dot(theirs, weights[1], ONE)
-    return total * OUTPUT_SCALE // (ONE * ONE * OUTPUT_ONE) + network.tempo[phase]
-
-
-@kernel
-def trait_score(network: Network, position: Position, phase: int) -> int:
-    total = 0
+def output(
+    network: Network, position: Position, accumulators: Array[Array[int]], notes: Notes
+) -> int:
+    """For the side to move. The accumulators are Red's and Black's."""
+    for side in range(2):
+        count = list_traits(position, side, notes.traits)
+        sum_rows(notes.sums[side], network.trait_rows, notes.traits, count)
+    phase, total = phase_of(position.counts), 0
     for waits in range(2):
-        total += tally_traits(position, position.side ^ waits, network.traits[phase][waits])
-    return total // TRAIT_GRAIN
+        side = position.side ^ waits
+        for lane in range(WIDTH):
+            notes.levels[lane] = accumulators[side][lane]
+        for lane in range(TRAIT_LANES):
+            notes.levels[lane] += notes.sums[side][lane] + notes.sums[side ^ 1][TRAIT_LANES + lane]
+        total += clipped_square_dot(notes.levels, network.output[phase][waits], ONE)
+    return total * OUTPUT_SCALE // (ONE * ONE * OUTPUT_ONE) + network.tempo[phase]

@@ -14,7 +14,7 @@ BUILT_IN = Path(__file__).with_name("default.net")
 def parts(network: Any, width: int) -> list[tuple[Any, int]]:
     """Each stored array and its size in bytes. A narrower network leaves the other lanes zero."""
     lanes = [*network.rows, network.biases, *(half for pair in network.output for half in pair)]
-    rest = network.squares, network.traits, network.tempo
+    rest = network.squares, network.trait_rows, network.tempo
     return [(row, 2 * width) for row in lanes] + [(part, ctypes.sizeof(part)) for part in rest]
 
 

@@ -1,12 +1,12 @@
 """What a side's pieces bear on: their room, their targets, and the lines to their own general.
 
-A network that sees only placements needs a vast number of games to discover these. Here each is
-a trait with a number, and training gives each number a bonus.
+A network that sees only placements needs a vast number of games to discover these. Here each is a
+*trait*: a family, such as "a cannon looking forward", and two small numbers, such as the first two
+pieces that it sees. No trait tells left from right, or Red from Black.
 """
 
-from typing import Protocol
-
 from movegen.jit.language import (
+    Array,
     count_bits,
     inlined,
     int8,
@@ -19,6 +19,7 @@ from movegen.jit.language import (
 from movegen.xiangqi.attacks import ahead, piece_ahead
 from movegen.xiangqi.geometry import (
     EAST,
+    FILES,
     NORTH,
     NOWHERE,
     POINTS,
@@ -29,41 +30,48 @@ from movegen.xiangqi.geometry import (
     WINDOW_BIT,
     WINDOW_START,
     leaps,
+    own_rank,
 )
 from movegen.xiangqi.pieces import CANNON, CHARIOT, EMPTY, HORSE, WALL, first_slot
 from movegen.xiangqi.position import Position, general_point
 
-MOST_TRAITS = 66
-SIGHTS = 16  # What can be seen along a line: the edge, our own pieces 1-7, the enemy's 9-15.
-ROOMS = 18
+MOST_TRAITS = 52  # For one side: 8 for the general, 6 a chariot or cannon, and up to 10 a horse.
+SPAN = 16  # Both numbers of a trait are below this.
 WAYS = 3  # Forward, back, sideways.
 
-# Where each family of traits starts. The first three have a part for cannons, then for chariots.
-ROOM = 0
-FIRST_SEEN = ROOM + 2 * 2 * ROOMS
-SECOND_SEEN = FIRST_SEEN + 2 * WAYS * SIGHTS
-HORSE_ROOM = SECOND_SEEN + 2 * WAYS * SIGHTS
-HORSE_TARGET = HORSE_ROOM + 9
-BEFORE_GENERAL = HORSE_TARGET + SIGHTS
-CANNON_PIN = BEFORE_GENERAL + WAYS * SIGHTS * SIGHTS
-TRAITS = CANNON_PIN + WAYS * SIGHTS
-
-
-class Tally(Protocol):
-    """Where traits go: the evaluation sums their bonuses, and training lists them."""
-
-    def take(self, trait: int) -> int:
-        """Note a trait, and return its bonus."""
+# The families, and their two numbers.
+ROOM = 0  # Of a cannon, then a chariot: free points along the file, and along the rank.
+LINE_OF_FIRE = ROOM + 2  # Of a cannon, then a chariot, each way: the first two pieces.
+HORSE_ROOM = LINE_OF_FIRE + 2 * WAYS  # Its rank, and its moves.
+HORSE_TARGET = HORSE_ROOM + 1  # Its rank, and a piece that it attacks.
+APPROACH = HORSE_TARGET + 1  # Of a horse, cannon, chariot: files and ranks from the enemy general.
+BEFORE_GENERAL = APPROACH + 3  # Each way: the first two pieces, which show a chariot's pin.
+BEYOND_GENERAL = BEFORE_GENERAL + WAYS  # The second and third, which show a cannon's.
+FAMILIES = BEYOND_GENERAL + WAYS
+TRAITS = FAMILIES * SPAN * SPAN
 
 
 @table(int8, 2, WALL + 1)
 def SIGHT(side: int, piece: int) -> int:
+    """What is seen along a line: the edge 0, our own pieces 1-7, the enemy's 9-15."""
     return 0 if piece in (EMPTY, WALL) else piece ^ side << 3
 
 
 @table(int8, 2, 4)
 def WAY(side: int, direction: int) -> int:
     return 2 if direction in (EAST, WEST) else (direction == SOUTH) ^ side
+
+
+OWN_RANK = table(int8, 2, POINTS)(own_rank)
+
+
+@table(int8, POINTS, POINTS)
+def FILES_FROM(general: int, point: int) -> int:
+    """0-8 from the nearer edge for a general off the centre file, and otherwise 10-14 outward."""
+    file, centre = point % FILES, FILES // 2
+    if general % FILES == centre:
+        return 10 + abs(file - centre)
+    return file if general % FILES < centre else FILES - 1 - file
 
 
 @table(int64, POINTS, 4)
@@ -74,13 +82,19 @@ def PAST_LEG(horse: int, direction: int) -> int:
 
 
 @kernel
-def tally_traits(position: Position, side: int, tally: Tally) -> int:
-    total = general_traits(position, side, tally)
+def list_traits(position: Position, side: int, traits: Array[int]) -> int:
+    """Write a side's traits down, and return how many there are."""
+    count = general_traits(position, side, traits)
     for index in range(2):
-        total += line_traits(position, side, CANNON, index, tally)
-        total += line_traits(position, side, CHARIOT, index, tally)
-        total += horse_traits(position, side, index, tally)
-    return total
+        count = line_traits(position, side, CANNON, index, traits, count)
+        count = line_traits(position, side, CHARIOT, index, traits, count)
+        count = horse_traits(position, side, index, traits, count)
+    return count
+
+
+@inlined
+def trait(family: int, first: int, second: int) -> int:
+    return (family * SPAN + first) * SPAN + second
 
 
 @inlined
@@ -94,46 +108,58 @@ def seen(position: Position, side: int, point: int, direction: int, screens: int
 
 
 @inlined
-def line_traits(position: Position, side: int, kind: int, index: int, tally: Tally) -> int:
-    point, part = position.points[first_slot(side, kind) + index], kind - CANNON
-    if point == NOWHERE:
-        return 0
-    along_file = room(position, point, NORTH) + room(position, point, SOUTH)
-    along_rank = room(position, point, EAST) + room(position, point, WEST)
-    total = tally.take(ROOM + 2 * part * ROOMS + along_file + along_rank)
-    total += tally.take(ROOM + (2 * part + 1) * ROOMS + along_file)
-    for direction in range(4):
-        row = (part * WAYS + WAY[side, direction]) * SIGHTS
-        total += tally.take(FIRST_SEEN + row + seen(position, side, point, direction, 0))
-        total += tally.take(SECOND_SEEN + row + seen(position, side, point, direction, 1))
-    return total
-
-
-@inlined
-def horse_traits(position: Position, side: int, index: int, tally: Tally) -> int:
-    point = position.points[first_slot(side, HORSE) + index]
-    if point == NOWHERE:
-        return 0
-    window, reach = WINDOW[point], 0
-    for direction in range(4):
-        reach |= PAST_LEG[point, direction] * (position.board[RAY[point, direction, 0]] == EMPTY)
-    total = tally.take(HORSE_ROOM + count_bits(reach & ~position.armies[side][window]))
-    targets = reach & position.armies[side ^ 1][window]
-    while targets:
-        target = WINDOW_START[window] + lowest_bit(targets)
-        targets = without_lowest_bit(targets)
-        total += tally.take(HORSE_TARGET + SIGHT[side, position.board[target]])
-    return total
-
-
-@inlined
-def general_traits(position: Position, side: int, tally: Tally) -> int:
-    """The first two pieces each way show pins and a cannon with no screen; the third, its pins."""
-    point, total = general_point(position, side), 0
+def general_traits(position: Position, side: int, traits: Array[int]) -> int:
+    point = general_point(position, side)
     for direction in range(4):
         first = seen(position, side, point, direction, 0)
         second = seen(position, side, point, direction, 1)
-        way = WAY[side, direction]
-        total += tally.take(BEFORE_GENERAL + (way * SIGHTS + first) * SIGHTS + second)
-        total += tally.take(CANNON_PIN + way * SIGHTS + seen(position, side, point, direction, 2))
-    return total
+        third = seen(position, side, point, direction, 2)
+        traits[2 * direction] = trait(BEFORE_GENERAL + WAY[side, direction], first, second)
+        traits[2 * direction + 1] = trait(BEYOND_GENERAL + WAY[side, direction], second, third)
+    return 8
+
+
+@inlined
+def approach(position: Position, side: int, kind: int, point: int) -> int:
+    general = general_point(position, side ^ 1)
+    ranks = OWN_RANK[side, general] - OWN_RANK[side, point] + 2  # It can be two ranks past.
+    return trait(APPROACH + kind - HORSE, FILES_FROM[general, point], ranks)
+
+
+@inlined
+def line_traits(
+    position: Position, side: int, kind: int, index: int, traits: Array[int], count: int
+) -> int:
+    point, part = position.points[first_slot(side, kind) + index], kind - CANNON
+    if point == NOWHERE:
+        return count
+    along_file = room(position, point, NORTH) + room(position, point, SOUTH)
+    along_rank = room(position, point, EAST) + room(position, point, WEST)
+    for direction in range(4):
+        first = seen(position, side, point, direction, 0)
+        second = seen(position, side, point, direction, 1)
+        family = LINE_OF_FIRE + part * WAYS + WAY[side, direction]
+        traits[count + direction] = trait(family, first, second)
+    traits[count + 4] = trait(ROOM + part, along_file, along_rank)
+    traits[count + 5] = approach(position, side, kind, point)
+    return count + 6
+
+
+@inlined
+def horse_traits(position: Position, side: int, index: int, traits: Array[int], count: int) -> int:
+    point = position.points[first_slot(side, HORSE) + index]
+    if point == NOWHERE:
+        return count
+    window, rank, reach = WINDOW[point], OWN_RANK[side, point], 0
+    for direction in range(4):
+        reach |= PAST_LEG[point, direction] * (position.board[RAY[point, direction, 0]] == EMPTY)
+    traits[count] = trait(HORSE_ROOM, rank, count_bits(reach & ~position.armies[side][window]))
+    traits[count + 1] = approach(position, side, HORSE, point)
+    count += 2
+    targets = reach & position.armies[side ^ 1][window]
+    while targets:
+        target = position.board[WINDOW_START[window] + lowest_bit(targets)]
+        targets = without_lowest_bit(targets)
+        traits[count] = trait(HORSE_TARGET, rank, SIGHT[side, target])
+        count += 1
+    return count
