@@ -34,6 +34,13 @@ def main(peer: str, suite: Path | None) -> None:
         xiangqi = speed.variant_search(ours, "xiangqi")
         for variant in GAMES[1:]:
             compare(variant, speed.variant_search(ours, variant), xiangqi)
+    with launched("hanxin") as pair, launched("hanxin") as single:
+        for engine in pair, single:
+            engine.get_ready()
+        pair.ask("setoption name Threads value 2", "isready", until="readyok")
+        click.echo(f"{'Threads':46}{'Two':>12}{'One':>12}  Ratio")
+        fens = [new_game(fen).fen() for fen in MIDDLEGAMES]
+        compare("Search", *speed.race((pair, single), fens, speed.search))
     for title, figure in chain(waits.warm_start(), waits.long_search(), waits.cold_start()):
         click.echo(f"{title:46}{figure:>12}")
 
