@@ -41,6 +41,9 @@ class Board(Protocol):
     def add_quiet_moves(self, moves: MoveList) -> None:
         """Append the other candidates."""
 
+    def add_quiet_checks(self, moves: MoveList) -> None:
+        """Append those of them that `aims_at_general` picks out."""
+
     def list_legal(self, moves: MoveList) -> None:
         """Replace the list with the legal moves. In check, these are the evasions."""
 

@@ -17,6 +17,7 @@ class VariantBoard(position.Position):
     is_legal = legality.is_legal
     gives_check = legality.gives_check
     aims_at_general = legality.aims_at_general
+    add_quiet_checks = legality.add_quiet_checks
     key_after = making.key_after
     make = making.make
     unmake = making.unmake

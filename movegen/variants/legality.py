@@ -96,5 +96,10 @@ def gives_check(position: Position, move: int) -> bool:
 
 @kernel
 def aims_at_general(position: Position, move: int) -> bool:
-    """The variants give no such hint: their pieces have no test for it that is cheap enough."""
+    """The variants give no such hint: here it costs as much time as it saves."""
     return False
+
+
+@kernel
+def add_quiet_checks(position: Position, moves: MoveList) -> None:
+    """There are none that `aims_at_general` picks out."""

@@ -2,7 +2,7 @@
 
 from movegen.jit.language import inlined, kernel, lowest_bit, without_lowest_bit
 from movegen.moves import MoveList, add_if, move_between, origin_of, target_of
-from movegen.xiangqi.attacks import ahead, can_reach, piece_ahead
+from movegen.xiangqi.attacks import ahead, aims_at_general, can_reach, piece_ahead
 from movegen.xiangqi.geometry import (
     LEAP_BITS,
     LEG,
@@ -46,6 +46,18 @@ def add_captures_by(position: Position, side: int, moves: MoveList) -> None:
 def add_quiet_moves(position: Position, moves: MoveList) -> None:
     add_army_moves(position, position.side, QUIET_MOVES, moves)
     add_leaps(position, position.side, GENERAL, QUIET_MOVES, moves)
+
+
+@kernel
+def add_quiet_checks(position: Position, moves: MoveList) -> None:
+    start = moves.count
+    add_leaps(position, position.side, SOLDIER, QUIET_MOVES, moves)
+    add_leaps(position, position.side, HORSE, QUIET_MOVES, moves)
+    add_line_moves(position, position.side, CANNON, QUIET_MOVES, moves)
+    add_line_moves(position, position.side, CHARIOT, QUIET_MOVES, moves)
+    end, moves.count = moves.count, start
+    for index in range(start, end):
+        add_if(aims_at_general(position, moves.moves[index]), moves, moves.moves[index])
 
 
 @kernel

@@ -5,9 +5,14 @@ from movegen.moves import NO_MOVE
 from search.scores import INFINITE, MATE, NO_SCORE, is_decisive
 from search.tree import margins, pruning
 from search.tree.assessment import assess, ending, score_without_moves
-from search.tree.history import learn_correction, learn_from_cutoff, note_tried
+from search.tree.history import (
+    learn_correction,
+    learn_from_cutoff,
+    learn_from_refutation,
+    note_tried,
+)
 from search.tree.memory import bound_of, fetch_ahead, recall, remember, settles
-from search.tree.picker import LOSING_CAPTURES, next_move, start_picking
+from search.tree.picker import EVERYTHING, next_move, start_picking
 from search.tree.quiescence import quiesce
 from search.tree.root import is_choice, note_root_move
 from search.tree.table import LOWER, UPPER
@@ -23,7 +28,7 @@ def search(worker: Worker, ply: int, alpha: int, beta: int, depth: int, is_cut: 
     `is_cut` says that a cutoff is expected. Once the worker is aborted the result means nothing.
     """
     if depth <= 0:
-        return quiesce(worker, ply, alpha, beta)
+        return quiesce(worker, ply, alpha, beta, may_check=True)
     node, is_pv = node_at(worker, ply), beta - alpha > 1
     node.pv_length = 0
     if ply > 0:
@@ -35,7 +40,6 @@ def search(worker: Worker, ply: int, alpha: int, beta: int, depth: int, is_cut: 
     recall(worker, ply)
     if not is_pv and settles(worker, node, beta, depth):
         return node.hint.score
-    node.hint.was_pv |= is_pv
     if ply == 0 and worker.best_move != NO_MOVE:
         node.hint.move = worker.best_move
     assess(worker, ply)
@@ -65,14 +69,12 @@ def shortcut(worker: Worker, ply: int, beta: int, depth: int, is_cut: bool) -> i
     if pruning.is_far_ahead(node, beta, depth):
         return node.estimate
     if pruning.is_far_behind(node, beta - 1, depth):
-        if (score := quiesce(worker, ply, beta - 1, beta)) < beta:
+        if (score := quiesce(worker, ply, beta - 1, beta, may_check=True)) < beta:
             return score
         recall(worker, ply)
     if pruning.may_pass(worker, ply, beta, depth):
         if (score := try_pass(worker, ply, beta, depth, is_cut)) >= beta:
             return beta if is_decisive(score) else score  # A pass proves no mate.
-    if pruning.may_probcut(node, beta + margins.PROBCUT_MARGIN, depth):
-        return try_probcut(worker, ply, beta + margins.PROBCUT_MARGIN, depth, is_cut)
     return NO_SCORE
 
 
@@ -81,7 +83,7 @@ def try_pass(worker: Worker, ply: int, beta: int, depth: int, is_cut: bool) -> i
     """Null move: if we reach beta without moving, we surely would by moving."""
     node, board = node_at(worker, ply), worker.board
     depth = pruning.null_move_depth(node, beta, depth)
-    node.placement = 0
+    node.placement, node.quiet_move = 0, NO_MOVE
     board.make_pass()
     score = -search(worker, ply + 1, -beta, 1 - beta, depth, not is_cut)
     board.unmake_pass()
@@ -93,27 +95,6 @@ def try_pass(worker: Worker, ply: int, beta: int, depth: int, is_cut: bool) -> i
     worker.no_pass_until = outer
     recall(worker, ply)
     return score
-
-
-@kernel
-def try_probcut(worker: Worker, ply: int, beta: int, depth: int, is_cut: bool) -> int:
-    """A capture that beats a raised beta in a shallow search would beat the real one in full."""
-    node, board = node_at(worker, ply), worker.board
-    depth -= margins.PROBCUT_REDUCTION
-    start_picking(worker, ply, captures_only=True)
-    while (move := next_move(worker, ply)) != NO_MOVE and node.picker.stage != LOSING_CAPTURES:
-        gains_enough = worker.evaluator.exchange_gains(board, move, beta - node.static_eval)
-        if not (gains_enough and board.is_legal(move)):
-            continue
-        play(worker, node, move)
-        score = -quiesce(worker, ply + 1, -beta, 1 - beta)
-        if score >= beta:
-            score = -search(worker, ply + 1, -beta, 1 - beta, depth, not is_cut)
-        board.unmake()
-        if score >= beta and not worker.is_aborted:
-            remember(worker, ply, depth + 1, move, score, LOWER)
-            return score
-    return NO_SCORE
 
 
 @kernel
@@ -142,7 +123,7 @@ def search_moves(
     node, board, is_pv = node_at(worker, ply), worker.board, beta - alpha > 1
     best_score, best_move, tried = -INFINITE, NO_MOVE, 0
     node.tried_count = 0
-    start_picking(worker, ply, captures_only=False)
+    start_picking(worker, ply, EVERYTHING)
     while (move := next_move(worker, ply)) != NO_MOVE:
         if move == node.excluded or (ply == 0 and not is_choice(worker, move)):
             continue
@@ -192,7 +173,7 @@ def search_later_move(
     worker: Worker, ply: int, alpha: int, beta: int, depth: int, reduction: int, is_cut: bool
 ) -> int:
     """Score the move just made. Expect it to fail low, and look harder each time it does not."""
-    plies = reduction // margins.ONE_PLY - worker.board.in_check()
+    plies = (reduction - margins.CHECK_RELIEF * worker.board.in_check()) // margins.ONE_PLY
     reduced = max(min(1, depth), depth - max(0, plies))
     score = -search(worker, ply + 1, -alpha - 1, -alpha, reduced, reduced < depth or not is_cut)
     if score > alpha and reduced < depth:
@@ -204,8 +185,10 @@ def search_later_move(
 
 @kernel
 def conclude(worker: Worker, ply: int, depth: int, move: int, score: int, bound: int) -> None:
-    """Store the result, and let a quiet one correct later evaluations."""
+    """Store the result, and learn from it for later move orders and evaluations."""
     node = node_at(worker, ply)
+    if bound == UPPER and ply > 0:
+        learn_from_refutation(worker, ply - 1, depth)
     is_quiet = node.static_eval != NO_SCORE and not (move and worker.board.is_capture(move))
     error = score - node.static_eval
     if is_quiet and not is_decisive(score) and bound & (LOWER if error > 0 else UPPER):

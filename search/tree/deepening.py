@@ -25,20 +25,23 @@ def begin(worker: Worker) -> None:
 def search_depth(worker: Worker, depth: int) -> None:
     """Search in a narrow window round `best_score`, widening it until the score falls inside."""
     worker.root_depth = depth
-    window = margins.ASPIRATION_WINDOW
+    window, reduction = margins.ASPIRATION_WINDOW, 0
     alpha, beta = -INFINITE, INFINITE
     if depth >= margins.ASPIRATION_MIN_DEPTH and not is_decisive(worker.best_score):
         alpha, beta = worker.best_score - window, worker.best_score + window
     while True:
-        score = search(worker, 0, alpha, beta, depth, False)
+        score = search(worker, 0, alpha, beta, depth - reduction, False)
         if worker.is_aborted or alpha < score < beta:
             return
         window += window // 2
         if score <= alpha:
-            beta = (alpha + beta) // 2
+            beta, reduction = (alpha + beta) // 2, 0
             alpha = -INFINITE if is_decisive(score) else score - window
-        else:
-            beta = INFINITE if is_decisive(score) else score + window
+        elif is_decisive(score):
+            beta, reduction = INFINITE, 0
+        else:  # The move is good enough already, so its exact score may come cheaply.
+            beta = score + window
+            reduction = min(reduction + 1, margins.ASPIRATION_MAX_REDUCTION, depth - 1)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Learning during the search: which moves cause cutoffs, and where the evaluation errs."""
 
 from movegen.jit.language import Array, kernel
+from movegen.moves import NO_MOVE
 from search.evaluator import STRUCTURES
 from search.tree import margins
 from search.tree.worker import FROM_TO, MAX_TRIED, VICTIM_CLASSES, Node, Worker, node_at
@@ -54,14 +55,31 @@ def learn_from_cutoff(worker: Worker, ply: int, best: int, depth: int) -> None:
 
 
 @kernel
+def learn_from_refutation(worker: Worker, ply: int, depth: int) -> None:
+    """Reward the move just made at that ply, to which no good answer was found."""
+    node = node_at(worker, ply)
+    bonus = min(margins.REFUTATION_BONUS_PER_PLY * depth, margins.REFUTATION_BONUS_MAX)
+    if node.quiet_move != NO_MOVE:
+        reward_quiet(worker, ply, worker.board.side ^ 1, node.quiet_move, node.placement, bonus)
+
+
+@kernel
 def reward(worker: Worker, ply: int, move: int, bonus: int) -> None:
-    histories, placement = worker.histories, worker.board.placement(move)
+    placement = worker.board.placement(move)
     if worker.board.is_capture(move):
-        nudge(histories.capture[placement], victim_class(worker, move), bonus)
+        nudge(worker.histories.capture[placement], victim_class(worker, move), bonus)
     else:
-        nudge(histories.quiet[worker.board.side], move & FROM_TO - 1, bonus)
-        nudge(histories.follow_up[node_at(worker, ply - 1).placement], placement, bonus)
-        nudge(histories.follow_up[node_at(worker, ply - 2).placement], placement, bonus)
+        reward_quiet(worker, ply, worker.board.side, move, placement, bonus)
+
+
+@kernel
+def reward_quiet(
+    worker: Worker, ply: int, side: int, move: int, placement: int, bonus: int
+) -> None:
+    histories = worker.histories
+    nudge(histories.quiet[side], move & FROM_TO - 1, bonus)
+    nudge(histories.follow_up[node_at(worker, ply - 1).placement], placement, bonus)
+    nudge(histories.follow_up[node_at(worker, ply - 2).placement], placement, bonus)
 
 
 @kernel

@@ -10,7 +10,7 @@ from search.scores import NO_SCORE
 from search.tree.assessment import score_without_moves
 from search.tree.history import learn_from_cutoff
 from search.tree.memory import bucket_of
-from search.tree.picker import next_move, start_picking
+from search.tree.picker import EVERYTHING, next_move, start_picking
 from search.tree.root import is_choice
 from search.tree.table import LOWER, UPPER, read, write
 from search.tree.worker import Worker, must_abort, node_at, play
@@ -65,7 +65,7 @@ def is_mated(worker: Worker, ply: int, moves: int, quiet_moves: int) -> bool:
     if board.ruling(worker.root_ply) != IN_PLAY:
         return False
     node.hint.move, node.tried_count = node.killer, 0
-    start_picking(worker, ply, captures_only=False)
+    start_picking(worker, ply, EVERYTHING)
     has_move = False
     while (move := next_move(worker, ply)) != NO_MOVE:
         if not board.is_legal(move):

@@ -9,18 +9,20 @@ from search.tree.worker import Picker, Worker, node_at
 HASH_MOVE, LIST_CAPTURES, GOOD_CAPTURES, KILLER, LIST_QUIETS, QUIETS, LOSING_CAPTURES = range(7)
 LIST_EVASIONS, EVASIONS = range(7, 9)
 
+# The moves that a node wants. In check it gets every evasion.
+CAPTURES, CAPTURES_AND_CHECKS, EVERYTHING = range(3)
+
 TAKEN = -(1 << 31)
 CAPTURES_FIRST = 1 << 17
 
 
 @kernel
-def start_picking(worker: Worker, ply: int, captures_only: bool) -> None:
+def start_picking(worker: Worker, ply: int, wanted: int) -> None:
     node, board = node_at(worker, ply), worker.board
     picker, first = node.picker, node.hint.move
-    is_usable = first != NO_MOVE and (not captures_only or board.is_capture(first))
+    is_usable = first != NO_MOVE and (wanted == EVERYTHING or board.is_capture(first))
     picker.first = first if is_usable and board.is_candidate(first) else NO_MOVE
-    picker.stage = HASH_MOVE
-    picker.skips_quiets = captures_only
+    picker.stage, picker.wanted = HASH_MOVE, wanted
 
 
 @kernel
@@ -43,15 +45,16 @@ def next_move(worker: Worker, ply: int) -> int:
                 return move
             add_if(True, picker.losing, move)
         picker.stage = KILLER
+    killer = node.killer if picker.wanted == EVERYTHING else NO_MOVE
     if picker.stage == KILLER:
         picker.stage = LIST_QUIETS
-        if not picker.skips_quiets and is_fresh_quiet(worker, picker, node.killer):
-            return node.killer
-    if picker.stage == LIST_QUIETS and not picker.skips_quiets:
+        if is_fresh_quiet(worker, picker, killer):
+            return killer
+    if picker.stage == LIST_QUIETS and picker.wanted != CAPTURES:
         list_quiets(worker, ply)
         picker.stage = QUIETS
-    if picker.stage == QUIETS and not picker.skips_quiets:
-        move = take_best(picker, node.killer)
+    if picker.stage == QUIETS and picker.wanted != CAPTURES:
+        move = take_best(picker, killer)
         if move != NO_MOVE:
             return move
     if picker.stage != LOSING_CAPTURES:
@@ -88,7 +91,10 @@ def list_captures(worker: Worker, picker: Picker) -> None:
 def list_quiets(worker: Worker, ply: int) -> None:
     picker = node_at(worker, ply).picker
     picker.listed.count = 0
-    worker.board.add_quiet_moves(picker.listed)
+    if picker.wanted == EVERYTHING:
+        worker.board.add_quiet_moves(picker.listed)
+    else:
+        worker.board.add_quiet_checks(picker.listed)
     for index in range(picker.listed.count):
         move = picker.listed.moves[index]
         bonus = margins.CHECK_BONUS * worker.board.aims_at_general(move)

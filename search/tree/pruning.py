@@ -6,7 +6,8 @@ from search.scores import MAX_EVAL, is_decisive
 from search.tree import margins
 from search.tree.history import capture_history, quiet_history
 from search.tree.margins import LAST_TABULATED, LATE_MOVE_REDUCTION, ONE_PLY
-from search.tree.table import LOWER, NO_BOUND
+from search.tree.picker import CAPTURES
+from search.tree.table import LOWER
 from search.tree.worker import Node, Worker, node_at
 
 
@@ -40,13 +41,6 @@ def may_pass(worker: Worker, ply: int, beta: int, depth: int) -> bool:
 def null_move_depth(node: Node, beta: int, depth: int) -> int:
     lead = min(3, (node.estimate - beta) // margins.NULL_MOVE_LEAD_PER_PLY)
     return depth - margins.NULL_MOVE_REDUCTION - depth // 4 - lead
-
-
-@kernel
-def may_probcut(node: Node, raised_beta: int, depth: int) -> bool:
-    hint = node.hint
-    is_refuted = hint.bound != NO_BOUND and hint.depth >= depth - 3 and hint.score < raised_beta
-    return depth >= margins.PROBCUT_MIN_DEPTH and not is_refuted
 
 
 @kernel
@@ -85,13 +79,11 @@ def is_hopeless(worker: Worker, ply: int, move: int, tried: int, alpha: int, dep
         return depth <= margins.SHALLOW_DEPTH and not worker.evaluator.exchange_gains(
             board, move, -loss
         )
-    if tried >= (margins.LATE_MOVE_BASE + depth * depth) >> (not node.is_improving):
-        node.picker.skips_quiets = True
+    if tried >= (margins.LATE_MOVE_BASE + 3 * depth * depth // 2) >> (not node.is_improving):
+        node.picker.wanted = CAPTURES
     reduced = max(0, depth - base_reduction(depth, tried) // ONE_PLY)
     if reduced > margins.SHALLOW_DEPTH:
         return False
-    if quiet_history(worker, ply, move) < -margins.BAD_HISTORY_PER_PLY * depth:
-        return True
     hope = node.static_eval + margins.FUTILITY_BASE + margins.FUTILITY_PER_PLY * reduced
     if hope <= alpha and not board.gives_check(move):
         return True
@@ -117,6 +109,7 @@ def reduction(
     else:
         amount = base_reduction(depth, tried)
         history = quiet_history(worker, ply, move)
-    amount += ONE_PLY * is_cut + ONE_PLY // 2 * (not node.is_improving)
-    amount -= ONE_PLY * (node.hint.was_pv + (move == node.killer))
+    amount += margins.CUT_NODE_REDUCTION * is_cut
+    amount += margins.WORSENING_REDUCTION * (not node.is_improving)
+    amount -= margins.KILLER_RELIEF * (move == node.killer)
     return amount - history * ONE_PLY // margins.HISTORY_PER_REDUCED_PLY

@@ -6,14 +6,24 @@ from search.scores import INFINITE, MAX_EVAL, NO_SCORE
 from search.tree import margins
 from search.tree.assessment import assess, ending, score_without_moves
 from search.tree.memory import fetch_ahead, recall, remember, settles
-from search.tree.picker import LOSING_CAPTURES, next_move, start_picking
+from search.tree.picker import (
+    CAPTURES,
+    CAPTURES_AND_CHECKS,
+    EVERYTHING,
+    LOSING_CAPTURES,
+    next_move,
+    start_picking,
+)
 from search.tree.table import LOWER, UPPER
 from search.tree.worker import Worker, extend_pv, node_at, play
 
 
 @kernel
-def quiesce(worker: Worker, ply: int, alpha: int, beta: int) -> int:
-    """Like `search`, but a side that is not in check may stand on its evaluation."""
+def quiesce(worker: Worker, ply: int, alpha: int, beta: int, may_check: bool) -> int:
+    """Like `search`, but a side that is not in check may stand on its evaluation.
+
+    Only the first ply may try quiet checks, or there would be no end to them.
+    """
     node, board, is_pv = node_at(worker, ply), worker.board, beta - alpha > 1
     node.pv_length = 0
     worker.seldepth = max(worker.seldepth, ply)
@@ -29,7 +39,7 @@ def quiesce(worker: Worker, ply: int, alpha: int, beta: int) -> int:
     in_check = board.in_check()
     best_score = -INFINITE if in_check else node.static_eval if is_pv else node.estimate
     best_move = NO_MOVE
-    start_picking(worker, ply, captures_only=not in_check)
+    start_picking(worker, ply, wanted_moves(worker, ply, alpha, may_check))
     while best_score < beta and (move := next_move(worker, ply)) != NO_MOVE:
         alpha = max(alpha, best_score)
         if node.picker.stage == LOSING_CAPTURES:
@@ -40,7 +50,7 @@ def quiesce(worker: Worker, ply: int, alpha: int, beta: int) -> int:
         if not board.is_legal(move):
             continue
         play(worker, node, move)
-        score = -quiesce(worker, ply + 1, -beta, -alpha)
+        score = -quiesce(worker, ply + 1, -beta, -alpha, may_check=False)
         board.unmake()
         if worker.is_aborted:
             return score
@@ -53,6 +63,14 @@ def quiesce(worker: Worker, ply: int, alpha: int, beta: int) -> int:
         return score_without_moves(worker, ply)
     remember(worker, ply, 0, best_move, best_score, LOWER if best_score >= beta else UPPER)
     return best_score
+
+
+@kernel
+def wanted_moves(worker: Worker, ply: int, alpha: int, may_check: bool) -> int:
+    if worker.board.in_check():
+        return EVERYTHING
+    is_near = node_at(worker, ply).static_eval + margins.QUIET_CHECK_HOPE > alpha
+    return CAPTURES_AND_CHECKS if may_check and is_near else CAPTURES
 
 
 @kernel
@@ -71,5 +89,7 @@ def is_idle(worker: Worker, ply: int, move: int, alpha: int) -> bool:
     board = worker.board
     if board.in_check():
         return not (board.is_capture(move) and worker.evaluator.exchange_gains(board, move, 0))
+    if not board.is_capture(move):
+        return not worker.evaluator.exchange_gains(board, move, 0)
     gain = worker.evaluator.victim_value(board, move) + margins.QUIESCENCE_FUTILITY
     return node_at(worker, ply).static_eval + gain <= alpha and not board.gives_check(move)

@@ -35,7 +35,6 @@ class Entry(Record):
     depth: int = stored_as(int8)
     bound: int = stored_as(int8)
     age: int = stored_as(int8)  # From 1; zero marks an unused entry.
-    was_pv: bool
 
 
 @record
@@ -52,7 +51,6 @@ class Hint(Record):
     raw_eval: int
     depth: int
     bound: int
-    was_pv: bool
 
 
 @kernel
@@ -65,11 +63,11 @@ def read(bucket: Bucket, key: int, ply: int, hint: Hint) -> None:
     for index in range(BUCKET_SIZE):
         entry = bucket.entries[index]
         if entry.check == wrap32(key) and entry.age:
-            hint.move, hint.raw_eval, hint.was_pv = entry.move, entry.raw_eval, entry.was_pv
+            hint.move, hint.raw_eval = entry.move, entry.raw_eval
             hint.score, hint.depth = shift_mate(entry.score, -ply), entry.depth
             hint.bound = entry.bound
             return
-    hint.move, hint.raw_eval, hint.was_pv = NO_MOVE, NO_SCORE, False
+    hint.move, hint.raw_eval = NO_MOVE, NO_SCORE
     hint.score, hint.depth, hint.bound = 0, 0, NO_BOUND
 
 
@@ -81,7 +79,7 @@ def write(bucket: Bucket, key: int, ply: int, age: int, news: Hint) -> None:
         entry.move = news.move
     if is_same and entry.age == age and news.bound != EXACT and news.depth + 4 <= entry.depth:
         return
-    entry.check, entry.age, entry.was_pv = key, age, news.was_pv
+    entry.check, entry.age = key, age
     entry.score, entry.raw_eval = shift_mate(news.score, ply), news.raw_eval
     entry.depth = min(news.depth, MAX_STORED_DEPTH)
     # A win by rule belongs to the path that led here, not to the position.

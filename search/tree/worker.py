@@ -15,7 +15,7 @@ from movegen.jit.language import (
     read_shared,
     record,
 )
-from movegen.moves import MAX_MOVES, MoveList
+from movegen.moves import MAX_MOVES, NO_MOVE, MoveList
 from search.evaluator import STRUCTURE_KEYS, STRUCTURES, Evaluator
 from search.limits import MAX_PLY
 from search.settings import Settings
@@ -34,7 +34,7 @@ GO_ON, STOP, STOP_AT_ONCE = range(3)
 class Picker(Record):
     stage: int
     left: int  # Moves in the list that have not been handed out.
-    skips_quiets: bool
+    wanted: int
     first: int
     ranks: Array[int] = array(int32, MAX_MOVES)
     listed: MoveList
@@ -53,6 +53,7 @@ class Node(Record):
     killer: int
     excluded: int  # A move to leave out, while testing whether it is the only good one.
     placement: int  # Of the move being searched; zero for a pass.
+    quiet_move: int  # That move, unless it captures or passes.
     double_extensions: int
     tried_count: int
     pv_length: int
@@ -113,6 +114,7 @@ def node_at(worker: Worker, ply: int) -> Node:
 @kernel
 def play(worker: Worker, node: Node, move: int) -> None:
     node.placement = worker.board.placement(move)
+    node.quiet_move = NO_MOVE if worker.board.is_capture(move) else move
     worker.board.make(move)
     worker.nodes += 1
 
