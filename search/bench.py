@@ -8,7 +8,7 @@ from search.limits import Limits
 from search.searcher import Searcher
 
 DEPTH = 12
-SIGNATURE = 354994
+SIGNATURE = 356672
 
 # From self-play.
 MIDDLEGAMES = (
