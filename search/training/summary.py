@@ -27,10 +27,10 @@ class Summary(NamedTuple):
     """Games that were stopped at LONGEST_GAME plies. They count as draws."""
 
 
-def mean_of(values: list[float]) -> Mean:
+def mean_of(values: list[float], highest: float) -> Mean:
     mean = statistics.fmean(values)
     margin = Z_95 * statistics.pstdev(values) / math.sqrt(max(1, len(values) - 1))
-    return Mean(mean, mean - margin, mean + margin)
+    return Mean(mean, max(0, mean - margin), min(highest, mean + margin))
 
 
 def share_of(count: int, total: int) -> Mean:
@@ -48,8 +48,8 @@ def summarise(shards: list[Path]) -> Summary:
     return Summary(
         variant,
         len(games),
-        mean_of([half_points / 2 for half_points, _ in games]),
+        mean_of([half_points / 2 for half_points, _ in games], 1),
         share_of(sum(half_points == 1 for half_points, _ in games), len(games)),
-        mean_of([plies for _, plies in games]),
+        mean_of([plies for _, plies in games], LONGEST_GAME),
         sum(plies == LONGEST_GAME for _, plies in games),
     )
