@@ -24,6 +24,8 @@ class Board(Protocol):
     side: int
     ply: int
     """Moves made since the start position."""
+    move_limit: int
+    """In plies."""
 
     def key(self) -> int:
         """The hash of the placement and the side to move. Never negative."""

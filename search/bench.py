@@ -8,7 +8,7 @@ from search.limits import Limits
 from search.searcher import Searcher
 
 DEPTH = 12
-SIGNATURE = 356672
+SIGNATURE = 369017
 
 # From self-play.
 MIDDLEGAMES = (

@@ -11,7 +11,7 @@ from search.tree.history import (
     learn_from_refutation,
     note_tried,
 )
-from search.tree.memory import bound_of, fetch_ahead, recall, remember, settles
+from search.tree.memory import bound_of, fetch_ahead, recall, recalls_mate, remember, settles
 from search.tree.picker import EVERYTHING, next_move, start_picking
 from search.tree.quiescence import quiesce
 from search.tree.root import is_choice, note_root_move
@@ -27,9 +27,11 @@ def search(worker: Worker, ply: int, alpha: int, beta: int, depth: int, is_cut: 
 
     `is_cut` says that a cutoff is expected. Once the worker is aborted the result means nothing.
     """
-    if depth <= 0:
-        return quiesce(worker, ply, alpha, beta, may_check=True)
     node, is_pv = node_at(worker, ply), beta - alpha > 1
+    if depth <= 0:
+        if not (is_pv and is_on_way_to_mate(worker, ply)):
+            return quiesce(worker, ply, alpha, beta, may_check=True)
+        depth = 1
     node.pv_length = 0
     if ply > 0:
         if (score := ending(worker, ply)) != NO_SCORE:
@@ -38,7 +40,7 @@ def search(worker: Worker, ply: int, alpha: int, beta: int, depth: int, is_cut: 
             return alpha if alpha > 0 else beta
 
     recall(worker, ply)
-    if not is_pv and settles(worker, node, beta, depth):
+    if not is_pv and settles(worker, ply, beta, depth):
         return node.hint.score
     if ply == 0 and worker.best_move != NO_MOVE:
         node.hint.move = worker.best_move
@@ -60,6 +62,13 @@ def search(worker: Worker, ply: int, alpha: int, beta: int, depth: int, is_cut: 
     if not worker.is_aborted and (ply > 0 or worker.choices.count == worker.legal_moves):
         conclude(worker, ply, depth, move, score, bound_of(score, alpha, beta))
     return score
+
+
+@kernel
+def is_on_way_to_mate(worker: Worker, ply: int) -> bool:
+    """The best line follows a known mate past the horizon, but for depth 1, which must be quick."""
+    recall(worker, ply)
+    return worker.root_depth > 1 and recalls_mate(worker, ply)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """A worker's use of the hash table."""
 
 from movegen.jit.language import kernel, prefetch
+from search.scores import MATE
 from search.tree.table import (
     EXACT,
     LOWER,
@@ -9,10 +10,11 @@ from search.tree.table import (
     Bucket,
     bounds_beyond,
     bucket_index,
+    proves_mate,
     read,
     write,
 )
-from search.tree.worker import Node, Worker, node_at
+from search.tree.worker import Worker, node_at
 
 
 @kernel
@@ -32,10 +34,20 @@ def recall(worker: Worker, ply: int) -> None:
 
 
 @kernel
-def settles(worker: Worker, node: Node, beta: int, depth: int) -> bool:
+def settles(worker: Worker, ply: int, beta: int, depth: int) -> bool:
     """Whether the recalled score answers a null-window search at this depth."""
-    hint = node.hint
+    hint = node_at(worker, ply).hint
+    if proves_mate(hint.score, hint.bound) and (hint.score >= beta) == (hint.score > 0):
+        return recalls_mate(worker, ply)
     return hint.depth >= depth and bounds_beyond(hint, beta) and not worker.board.depends_on_path()
+
+
+@kernel
+def recalls_mate(worker: Worker, ply: int) -> bool:
+    """Whether the table holds a mate, for either side, that surely comes inside the move limit."""
+    hint, board = node_at(worker, ply).hint, worker.board
+    is_in_time = board.quiet_plies() + MATE - abs(hint.score) - ply <= board.move_limit
+    return proves_mate(hint.score, hint.bound) and is_in_time and not board.depends_on_path()
 
 
 @kernel

@@ -30,7 +30,7 @@ def quiesce(worker: Worker, ply: int, alpha: int, beta: int, may_check: bool) ->
     if (score := ending(worker, ply)) != NO_SCORE:
         return score
     recall(worker, ply)
-    if not is_pv and settles(worker, node, beta, 0):
+    if not is_pv and settles(worker, ply, beta, 0):
         return node.hint.score
     if is_stalemated(worker, ply):
         return score_without_moves(worker, ply)

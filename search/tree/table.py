@@ -74,16 +74,37 @@ def read(bucket: Bucket, key: int, ply: int, hint: Hint) -> None:
 @kernel
 def write(bucket: Bucket, key: int, ply: int, age: int, news: Hint) -> None:
     entry = entry_to_replace(bucket, key, age)
-    is_same = entry.check == wrap32(key)
+    is_same, score = entry.check == wrap32(key), shift_mate(news.score, ply)
+    is_proof = proves_mate(score, news.bound)
+    if is_same and proves_mate(entry.score, entry.bound):
+        if not is_proof or abs(score) < abs(entry.score):
+            uphold(entry, age, news)
+            return
     if news.move != NO_MOVE or not is_same:
         entry.move = news.move
-    if is_same and entry.age == age and news.bound != EXACT and news.depth + 4 <= entry.depth:
+    is_shallow = is_same and entry.age == age and news.depth + 4 <= entry.depth
+    if is_shallow and news.bound != EXACT and not is_proof:
         return
     entry.check, entry.age = key, age
-    entry.score, entry.raw_eval = shift_mate(news.score, ply), news.raw_eval
+    entry.score, entry.raw_eval = score, news.raw_eval
     entry.depth = min(news.depth, MAX_STORED_DEPTH)
     # A win by rule belongs to the path that led here, not to the position.
     entry.bound = NO_BOUND if is_decisive(news.score) and not is_mate(news.score) else news.bound
+
+
+@kernel
+def proves_mate(score: int, bound: int) -> bool:
+    """A mate, once found, holds at any depth. There may be a quicker one."""
+    return is_mate(score) and bound & (LOWER if score > 0 else UPPER) != 0
+
+
+@kernel
+def uphold(entry: Entry, age: int, news: Hint) -> None:
+    """Keep a mate against a lesser result. If slower ones could take its place, each move of a won
+    ending would look as good as the last, and the game would go round until the move limit."""
+    entry.age = age
+    if news.bound & (UPPER if entry.score > 0 else LOWER):  # This depth shows no quicker one.
+        entry.depth, entry.bound = min(news.depth, MAX_STORED_DEPTH), EXACT
 
 
 @kernel
