@@ -44,10 +44,13 @@ class Board(Protocol):
         """Append the other candidates."""
 
     def add_quiet_checks(self, moves: MoveList) -> None:
-        """Append those of them that `aims_at_general` picks out."""
+        """Append those of them by which the moved piece itself checks, or fewer."""
+
+    def list_evasions(self, moves: MoveList) -> None:
+        """In check, replace the list with candidates among which are all the legal moves."""
 
     def list_legal(self, moves: MoveList) -> None:
-        """Replace the list with the legal moves. In check, these are the evasions."""
+        """Replace the list with the legal moves."""
 
     def is_candidate(self, move: int) -> bool:
         """Safe with a move from any position of this game, such as the hash table may hold."""

@@ -4,7 +4,7 @@ from typing import Any, Protocol
 
 # The sizes of the tables that `structure` indexes.
 STRUCTURES = 3
-STRUCTURE_KEYS = 16_384
+STRUCTURE_KEYS = 4_096
 
 
 class Evaluator(Protocol):

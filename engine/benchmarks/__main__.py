@@ -7,7 +7,7 @@ import click
 
 from engine.benchmarks import speed, waits
 from engine.benchmarks.pipe import launched
-from movegen.games import GAMES, new_game
+from movegen.games import GAMES
 from perft.suites import read_suite
 from search.bench import MIDDLEGAMES, POSITIONS, Effort
 
@@ -27,7 +27,7 @@ def main(peer: str, suite: Path | None) -> None:
             (f"Perft {speed.PERFT_DEPTH}", fens, speed.perft),
             ("Search", MIDDLEGAMES, speed.search),
         ):
-            own, other = speed.race((ours, theirs), [new_game(f).fen() for f in positions], job)
+            own, other = speed.race((ours, theirs), positions, job)
             compare(f"{title}, {len(positions)} positions", own, other)
         compare("Janggi perft 5", speed.janggi_perft(ours), speed.janggi_perft(theirs))
         click.echo(f"{'Search from the start':46}{'Hanxin':>12}{'Xiangqi':>12}  Ratio")
@@ -39,8 +39,7 @@ def main(peer: str, suite: Path | None) -> None:
             engine.get_ready()
         pair.ask("setoption name Threads value 2", "isready", until="readyok")
         click.echo(f"{'Threads':46}{'Two':>12}{'One':>12}  Ratio")
-        fens = [new_game(fen).fen() for fen in MIDDLEGAMES]
-        compare("Search", *speed.race((pair, single), fens, speed.search))
+        compare("Search", *speed.race((pair, single), MIDDLEGAMES, speed.search))
     for title, figure in chain(waits.warm_start(), waits.long_search(), waits.cold_start()):
         click.echo(f"{title:46}{figure:>12}")
 

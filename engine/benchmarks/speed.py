@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from engine.benchmarks.pipe import Timed
+from movegen.games import new_game
 from search.bench import Effort
 
 PERFT_DEPTH = 4
@@ -39,11 +40,12 @@ def variant_search(engine: Timed, variant: str) -> Effort:
 
 
 def race(
-    engines: Sequence[Timed], fens: Sequence[str], job: Callable[[Timed], Effort]
+    engines: Sequence[Timed], fens: Sequence[str | None], job: Callable[[Timed], Effort]
 ) -> list[Effort]:
     efforts: list[list[Effort]] = [[] for _ in engines]
     for fen in fens:
+        position = f"position fen {new_game(fen).fen()}"  # The peer needs all six fields.
         for engine, own in zip(engines, efforts, strict=True):
-            engine.ask("ucinewgame", f"position fen {fen}", "isready", until="readyok")
+            engine.ask("ucinewgame", position, "isready", until="readyok")
             own.append(job(engine))
     return [Effort(sum(e.nodes for e in own), sum(e.seconds for e in own)) for own in efforts]

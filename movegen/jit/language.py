@@ -56,14 +56,18 @@ class Record(ctypes.Structure):
 def record(cls: type[R]) -> type[R]:
     """Lay a record out from its annotations: `side: int`, `board: Array[int] = array(int8, 90)`."""
     fields: list[Any] = []
+    has_large = False
     offset = sum(ctypes.sizeof(base) for base in cls.__bases__ if hasattr(base, "_fields_"))
     for name, annotation in inspect.get_annotations(cls).items():
         layout = vars(cls).get(name, layout_of(annotation))
         # Vector loads that straddle cache lines are slow, so a large field starts on one.
         is_large = ctypes.sizeof(layout) >= 4 * CACHE_LINE
         padding = -offset % (CACHE_LINE if is_large else ctypes.alignment(layout))
+        has_large |= is_large
         fields += [(f"_before_{name}", int8 * padding)] * (padding > 0) + [(name, layout)]
         offset += padding + ctypes.sizeof(layout)
+    if has_large and offset % CACHE_LINE:  # And so does the next record of an array.
+        fields.append((f"_after_{cls.__name__}", int8 * (-offset % CACHE_LINE)))
     cls._fields_ = fields
     return cls
 
@@ -161,10 +165,19 @@ def clipped_square_dot(levels: Any, weights: Any, ceiling: int) -> int:
     return sum(weight * level * level for level, weight in zip(clipped, weights, strict=True))
 
 
-def sum_rows(sums: Any, rows: Any, chosen: Array[int], count: int) -> None:
-    """Set `sums` to the total of the first `count` chosen rows, at least one. All hold 16 bits."""
-    lanes = zip(*(rows[chosen[index]][:] for index in range(count)), strict=True)
-    sums[:] = list(map(sum, lanes))
+def add_row(sums: Any, row: Any) -> None:
+    """Add an array of integers to the start of another of the same type."""
+    sums[: len(row)] = [total + value for total, value in zip(sums, row, strict=False)]
+
+
+def subtract_row(sums: Any, row: Any) -> None:
+    """The opposite of `add_row`."""
+    sums[: len(row)] = [total - value for total, value in zip(sums, row, strict=False)]
+
+
+def copy_row(copy: Any, row: Any) -> None:
+    """Copy an array of integers to the start of another of the same type."""
+    copy[: len(row)] = row[:]
 
 
 def single(value: float) -> float:

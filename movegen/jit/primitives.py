@@ -12,7 +12,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from movegen.jit import language
-from movegen.jit.lowering import ADDRESS, WORD, check_index, element_address
+from movegen.jit.lowering import ADDRESS, WORD, check_index, element_address, mark
 
 Emitter = Callable[..., Any]
 AS_GIVEN = None
@@ -87,22 +87,45 @@ def clipped_square_dot(builder: Any, sig: Any, levels: Any, weights: Any, ceilin
     return builder.sext(call_llvm(builder, "vector.reduce.add", wide.element, products), WORD)
 
 
-@primitive(language.sum_rows, types.none, AS_GIVEN, AS_GIVEN, AS_GIVEN, types.int64)
-def sum_rows(builder: Any, sig: Any, sums: Any, rows: Any, chosen: Any, count: Any) -> None:
-    """As a plain loop the sums would go through memory at every row, for fear of aliasing."""
-    kind = ir.VectorType(ir.IntType(16), sig.args[0].length)
-    total = cgutils.alloca_once_value(builder, kind(None))
-    with cgutils.for_range(builder, count) as loop:
-        check_index(builder, loop.index, sig.args[2].length)
-        address = element_address(builder, chosen, ctypes.c_int16, loop.index)
-        index = builder.sext(
-            builder.load(builder.bitcast(address, kind.element.as_pointer())), WORD
-        )
-        check_index(builder, index, sig.args[1].length)
-        row = element_address(builder, rows, ctypes.c_int16 * kind.count, index)
-        row = load_vector(builder, row, 16, kind.count)
-        builder.store(builder.add(builder.load(total), row), total)
-    builder.store(builder.load(total), builder.bitcast(sums, kind.as_pointer()), align=2)
+def load_row(builder: Any, address: Any, owner: Any, lanes: int) -> Any:
+    """One labelled vector stays in registers from use to use. A loop over its lanes would not."""
+    row = load_vector(builder, address, 8 * ctypes.sizeof(owner.element), lanes)
+    mark(builder, row, owner.label)
+    return row
+
+
+def store_row(builder: Any, address: Any, owner: Any, row: Any) -> None:
+    address = builder.bitcast(address, row.type.as_pointer())
+    mark(builder, builder.store(row, address, align=ctypes.sizeof(owner.element)), owner.label)
+
+
+def shared_lanes(target: Any, source: Any) -> int:
+    if target.element is not source.element or target.length < source.length:
+        raise TypeError(f"{source} does not fit in {target}")
+    return int(source.length)
+
+
+def change_row(operation: Any, builder: Any, sig: Any, sums: Any, row: Any) -> None:
+    lanes = shared_lanes(*sig.args)
+    total = load_row(builder, sums, sig.args[0], lanes)
+    total = operation(total, load_row(builder, row, sig.args[1], lanes))
+    store_row(builder, sums, sig.args[0], total)
+
+
+@primitive(language.add_row, types.none, AS_GIVEN, AS_GIVEN)
+def add_row(builder: Any, sig: Any, sums: Any, row: Any) -> None:
+    change_row(builder.add, builder, sig, sums, row)
+
+
+@primitive(language.subtract_row, types.none, AS_GIVEN, AS_GIVEN)
+def subtract_row(builder: Any, sig: Any, sums: Any, row: Any) -> None:
+    change_row(builder.sub, builder, sig, sums, row)
+
+
+@primitive(language.copy_row, types.none, AS_GIVEN, AS_GIVEN)
+def copy_row(builder: Any, sig: Any, copy: Any, row: Any) -> None:
+    row = load_row(builder, row, sig.args[1], shared_lanes(*sig.args))
+    store_row(builder, copy, sig.args[0], row)
 
 
 @primitive(language.single, types.float32, types.float32)

@@ -13,6 +13,7 @@ class VariantBoard(position.Position):
     add_captures = candidates.add_captures
     add_quiet_moves = candidates.add_quiet_moves
     is_candidate = candidates.is_candidate
+    list_evasions = legality.list_legal
     list_legal = legality.list_legal
     is_legal = legality.is_legal
     gives_check = legality.gives_check

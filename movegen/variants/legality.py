@@ -102,4 +102,4 @@ def aims_at_general(position: Position, move: int) -> bool:
 
 @kernel
 def add_quiet_checks(position: Position, moves: MoveList) -> None:
-    """There are none that `aims_at_general` picks out."""
+    """The variants list none."""

@@ -10,6 +10,7 @@ from movegen.xiangqi.geometry import (
     LEAP_TARGET,
     LINE,
     LINE_SHIFT,
+    MAY_SHIELD,
     NO_DIRECTION,
     NOWHERE,
     RAY,
@@ -110,12 +111,22 @@ def keeps_general_safe(position: Position, origin: int, target: int) -> bool:
 
 
 @kernel
+def may_give_check(general: int, origin: int, target: int) -> bool:
+    """False for most moves, which lie off the general's lines and a horse's ways to it."""
+    is_leap_away = HORSE_LEG[general, target] != NOWHERE
+    return (MAY_SHIELD[general, origin] | MAY_SHIELD[general, target] | is_leap_away) != 0
+
+
+@kernel
 def gives_check(position: Position, move: int) -> bool:
     origin, target = origin_of(move), target_of(move)
+    general = general_point(position, position.side ^ 1)
+    if not may_give_check(general, origin, target):
+        return False
     slot = position.slots[origin]
     victim = slide(position, origin, target)
     position.points[slot] = target
-    checker = find_checker(position, general_point(position, position.side ^ 1), position.side)
+    checker = find_checker(position, general, position.side)
     position.points[slot] = origin
     slide_back(position, origin, target, victim)
     return checker != NOWHERE

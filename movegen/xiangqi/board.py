@@ -12,6 +12,7 @@ class XiangqiBoard(position.Position):
     add_captures = candidates.add_captures
     add_quiet_moves = candidates.add_quiet_moves
     add_quiet_checks = candidates.add_quiet_checks
+    list_evasions = legality.list_evasions
     list_legal = legality.list_legal
     is_candidate = candidates.is_candidate
     is_legal = legality.is_legal

@@ -4,6 +4,9 @@ from movegen.jit.language import inlined, kernel, lowest_bit, without_lowest_bit
 from movegen.moves import MoveList, add_if, move_between, origin_of, target_of
 from movegen.xiangqi.attacks import ahead, aims_at_general, can_reach, piece_ahead
 from movegen.xiangqi.geometry import (
+    CORNER,
+    DIRECTION,
+    GAP,
     LEAP_BITS,
     LEG,
     NOWHERE,
@@ -26,7 +29,7 @@ from movegen.xiangqi.pieces import (
     first_slot,
     piece_of,
 )
-from movegen.xiangqi.position import Position
+from movegen.xiangqi.position import Position, general_point
 
 CAPTURES, QUIET_MOVES, ALL_MOVES = 1, 2, 3
 
@@ -50,14 +53,25 @@ def add_quiet_moves(position: Position, moves: MoveList) -> None:
 
 @kernel
 def add_quiet_checks(position: Position, moves: MoveList) -> None:
+    """A chariot or cannon has just two ways on to the general's lines."""
     start = moves.count
     add_leaps(position, position.side, SOLDIER, QUIET_MOVES, moves)
     add_leaps(position, position.side, HORSE, QUIET_MOVES, moves)
-    add_line_moves(position, position.side, CANNON, QUIET_MOVES, moves)
-    add_line_moves(position, position.side, CHARIOT, QUIET_MOVES, moves)
+    general = general_point(position, position.side ^ 1)
+    for slot in range(first_slot(position.side, CANNON), first_slot(position.side, GENERAL)):
+        if (origin := position.points[slot]) != NOWHERE:
+            add_slide_to(position, origin, CORNER[origin, general], moves)
+            add_slide_to(position, origin, CORNER[general, origin], moves)
     end, moves.count = moves.count, start
     for index in range(start, end):
         add_if(aims_at_general(position, moves.moves[index]), moves, moves.moves[index])
+
+
+@kernel
+def add_slide_to(position: Position, origin: int, target: int, moves: MoveList) -> None:
+    if target != origin:
+        room = lowest_bit(ahead(position, origin, DIRECTION[origin, target]))
+        add_if(GAP[origin, target] < room, moves, move_between(origin, target))
 
 
 @kernel

@@ -174,6 +174,12 @@ def GAP(origin: int, target: int) -> int:
 
 
 @table(int8, POINTS, POINTS)
+def CORNER(on_file: int, on_rank: int) -> int:
+    """Where one point's file meets another's rank."""
+    return point_at(on_file % FILES, on_rank // FILES)
+
+
+@table(int8, POINTS, POINTS)
 def MAY_SHIELD(general: int, point: int) -> bool:
     """Whether filling or emptying the point could matter to a general: a line of its, or a leg."""
     files, ranks = abs(general % FILES - point % FILES), abs(general // FILES - point // FILES)

@@ -45,6 +45,14 @@ def list_legal(position: Position, moves: MoveList) -> None:
 
 
 @kernel
+def list_evasions(position: Position, moves: MoveList) -> None:
+    moves.count = 0
+    add_army_moves(position, position.side, ALL_MOVES, moves)
+    keep_evasions(position, moves)
+    add_leaps(position, position.side, GENERAL, ALL_MOVES, moves)
+
+
+@kernel
 def may_answer_check(general: int, checker: int, origin: int, target: int) -> bool:
     """Whether a move takes the checker, blocks it, removes its screen or moves the general."""
     leg = HORSE_LEG[general, checker]

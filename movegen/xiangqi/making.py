@@ -3,7 +3,7 @@
 from movegen.hashing import BLACK_TO_MOVE
 from movegen.jit.language import kernel
 from movegen.moves import NO_MOVE, origin_of, target_of
-from movegen.xiangqi.attacks import find_checker
+from movegen.xiangqi.attacks import find_checker, may_give_check
 from movegen.xiangqi.geometry import NOWHERE
 from movegen.xiangqi.pieces import EMPTY
 from movegen.xiangqi.position import (
@@ -43,7 +43,9 @@ def make(position: Position, move: int) -> None:
         position.counts[after.victim] -= 1
         flip_army(position, side ^ 1, target)
     move_piece(position, side, origin, target)
-    after.checker = find_checker(position, general_point(position, side ^ 1), side)
+    general = general_point(position, side ^ 1)
+    may_check = may_give_check(general, origin, target)
+    after.checker = find_checker(position, general, side) if may_check else NOWHERE
     count_ply(before, after, side)
     position.seen[before.key & SEEN_SIZE - 1] += 1
     position.side ^= 1

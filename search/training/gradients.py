@@ -85,8 +85,8 @@ def forward(lesson: Lesson, sample: Sample) -> float:
             total += single(1 - 2 * viewer) * weights.squares[feature]
             add_to(levels, weights.rows[feature], WIDTH)
         for owner in range(2):
-            for index in range(sample.trait_counts[owner]):
-                row = weights.trait_rows[sample.traits[owner][index]][owner ^ viewer]
+            for index in range(sample.traits[owner].count):
+                row = weights.trait_rows[sample.traits[owner].items[index]][owner ^ viewer]
                 add_to(levels, row, TRAIT_LANES)
         for lane in range(WIDTH):
             levels[lane] = max(single(0), min(single(1), levels[lane]))
@@ -108,8 +108,8 @@ def backward(lesson: Lesson, sample: Sample, slope: float) -> None:
             )
         add_to(gradient.biases, slopes, WIDTH)
         for owner in range(2):
-            for index in range(sample.trait_counts[owner]):
-                row = gradient.trait_rows[sample.traits[owner][index]][owner ^ viewer]
+            for index in range(sample.traits[owner].count):
+                row = gradient.trait_rows[sample.traits[owner].items[index]][owner ^ viewer]
                 add_to(row, slopes, TRAIT_LANES)
         for index in range(sample.count):
             feature = AS_SEEN_BY[viewer, sample.features[index]]

@@ -23,7 +23,7 @@ from search.scores import NO_SCORE
 from search.tree.selfplay import LONGEST_GAME, Script
 from search.xiangqi.endings import FULL_SCALE, winning_scale
 from search.xiangqi.network import FEATURE, phase_of
-from search.xiangqi.traits import MOST_TRAITS, list_traits
+from search.xiangqi.traits import MOST_TRAITS, read_traits
 from search.xiangqi.values import VALUE
 
 FIRST_PLY = 5  # Earlier positions recur in too many games.
@@ -31,6 +31,17 @@ MAX_SCORE = 2_500  # Mates, wins by rule and random moves all lie beyond.
 MAX_QUIET_PLIES = 50  # Later scores reflect the move limit, which the network cannot see.
 STANDARD_VALUES = 0
 SCORE_SCALE = 220  # The score at which the odds are e to 1.
+
+
+@record
+class TraitList(Record):
+    count: int = stored_as(int16)
+    items: Array[int] = array(int16, MOST_TRAITS)
+
+    @kernel
+    def note(self, side: int, trait: int) -> None:
+        self.items[self.count] = trait
+        self.count += 1
 
 
 @record
@@ -44,8 +55,7 @@ class Sample(Record):
     material: int = stored_as(int16)
     score: int = stored_as(int16)
     outlook: float  # What to learn: the expected share of the point.
-    trait_counts: Array[int] = array(int16, 2)  # The mover's, then the other's.
-    traits: Array[Array[int]] = array(int16, 2, MOST_TRAITS)
+    traits: Array[TraitList] = array(TraitList, 2)  # The mover's, then the other's.
 
 
 @record
@@ -106,7 +116,8 @@ def is_instructive(board: XiangqiBoard, move: int, score: int) -> bool:
 def describe(board: XiangqiBoard, sample: Sample) -> None:
     sample.count = sample.material = 0
     for waits in range(2):
-        sample.trait_counts[waits] = list_traits(board, board.side ^ waits, sample.traits[waits])
+        sample.traits[waits].count = 0
+        read_traits(board, board.side ^ waits, sample.traits[waits])
     sample.phase = phase_of(board.counts)
     for point in range(POINTS):
         piece = board.board[point]

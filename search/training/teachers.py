@@ -7,7 +7,7 @@ from movegen.errors import HanxinError
 from search.games import owner_of
 from search.training.seed import seed_network
 from search.variants.weights_file import seed_weights, weights_named, write_weights
-from search.xiangqi.network_file import network_named, write_network
+from search.xiangqi.network_file import network_named, packed, write_network
 
 
 def check_owner(eval_file: str, variant: str) -> None:
@@ -19,7 +19,7 @@ def fingerprint(eval_file: str, variant: str) -> str:
     """Names the weights themselves, so that games can be resumed after the file has moved."""
     check_owner(eval_file, variant)
     if variant == "xiangqi":
-        weights = bytes(network_named(eval_file))
+        weights = packed(network_named(eval_file))
     else:
         weights = repr(weights_named(eval_file, variant).by_term).encode()
     return hashlib.sha256(weights).hexdigest()[:16]

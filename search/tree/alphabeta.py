@@ -4,7 +4,7 @@ from movegen.jit.language import kernel
 from movegen.moves import NO_MOVE
 from search.scores import INFINITE, MATE, NO_SCORE, is_decisive
 from search.tree import margins, pruning
-from search.tree.assessment import assess, ending, score_without_moves
+from search.tree.assessment import assess, ending, score_without_moves, start_assessing
 from search.tree.history import (
     learn_correction,
     learn_from_cutoff,
@@ -39,6 +39,7 @@ def search(worker: Worker, ply: int, alpha: int, beta: int, depth: int, is_cut: 
         if alpha >= MATE - ply - 1 or beta <= ply - MATE:  # A quicker mate is known already.
             return alpha if alpha > 0 else beta
 
+    start_assessing(worker, ply)
     recall(worker, ply)
     if not is_pv and settles(worker, ply, beta, depth):
         return node.hint.score
@@ -148,6 +149,7 @@ def search_moves(
         node_at(worker, ply + 1).double_extensions = node.double_extensions + (extra > 1)
         reduction = pruning.reduction(worker, ply, move, tried, depth, is_pv, is_cut)
         nodes_before = worker.nodes
+        node.quiet_move = NO_MOVE if board.is_capture(move) else move
         play(worker, node, move)
         if tried == 0:
             score = -search(

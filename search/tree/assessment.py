@@ -27,6 +27,12 @@ def score_without_moves(worker: Worker, ply: int) -> int:
 
 
 @kernel
+def start_assessing(worker: Worker, ply: int) -> None:
+    """The part that needs no hint, to be done while the hint is on its way from memory."""
+    node_at(worker, ply).correction = correction(worker, ply)
+
+
+@kernel
 def assess(worker: Worker, ply: int) -> None:
     """Fill in the node's evaluations, given its hint."""
     node = node_at(worker, ply)
@@ -53,4 +59,4 @@ def adjusted(worker: Worker, ply: int, raw_eval: int) -> int:
         return raw_eval
     idle = min(worker.board.quiet_plies(), margins.FADE_PLIES // 2)
     faded = raw_eval - raw_eval * idle // margins.FADE_PLIES
-    return max(-MAX_EVAL, min(MAX_EVAL, faded + correction(worker, ply)))
+    return max(-MAX_EVAL, min(MAX_EVAL, faded + node_at(worker, ply).correction))

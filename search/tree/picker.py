@@ -97,8 +97,8 @@ def list_quiets(worker: Worker, ply: int) -> None:
         worker.board.add_quiet_checks(picker.listed)
     for index in range(picker.listed.count):
         move = picker.listed.moves[index]
-        bonus = margins.CHECK_BONUS * worker.board.aims_at_general(move)
-        rank(picker, index, quiet_history(worker, ply, move) + bonus)
+        is_check = picker.wanted != EVERYTHING or worker.board.aims_at_general(move)
+        rank(picker, index, quiet_history(worker, ply, move) + margins.CHECK_BONUS * is_check)
     finish_ranking(picker)
 
 
@@ -106,7 +106,7 @@ def list_quiets(worker: Worker, ply: int) -> None:
 def next_evasion(worker: Worker, ply: int) -> int:
     picker = node_at(worker, ply).picker
     if picker.stage == LIST_EVASIONS:
-        worker.board.list_legal(picker.listed)
+        worker.board.list_evasions(picker.listed)
         for index in range(picker.listed.count):
             move = picker.listed.moves[index]
             if worker.board.is_capture(move):
@@ -135,13 +135,20 @@ def finish_ranking(picker: Picker) -> None:
 def take_best(picker: Picker, killer: int) -> int:
     """The best listed move not yet handed out. Most nodes want few, so the list is never sorted."""
     while picker.left > 0:
-        best = TAKEN
-        for start in range(0, picker.listed.count, BLOCK):
-            best = max(best, highest_in_block(picker.ranks, start))
-        index = best & MAX_MOVES - 1
+        index = highest_rank(picker) & MAX_MOVES - 1
         picker.ranks[index] = TAKEN
         picker.left -= 1
         move = picker.listed.moves[index]
         if move != picker.first and move != killer:
             return move
     return NO_MOVE
+
+
+@kernel
+def highest_rank(picker: Picker) -> int:
+    ranks, best = picker.ranks, TAKEN
+    if picker.listed.count <= 4:  # As captures mostly are. A vector would wait for the last store.
+        return max(ranks[0], ranks[1], ranks[2], ranks[3])
+    for start in range(0, picker.listed.count, BLOCK):
+        best = max(best, highest_in_block(ranks, start))
+    return best

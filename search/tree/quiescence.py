@@ -4,7 +4,7 @@ from movegen.jit.language import kernel
 from movegen.moves import NO_MOVE
 from search.scores import INFINITE, MAX_EVAL, NO_SCORE
 from search.tree import margins
-from search.tree.assessment import assess, ending, score_without_moves
+from search.tree.assessment import assess, ending, score_without_moves, start_assessing
 from search.tree.memory import fetch_ahead, recall, remember, settles
 from search.tree.picker import (
     CAPTURES,
@@ -29,6 +29,7 @@ def quiesce(worker: Worker, ply: int, alpha: int, beta: int, may_check: bool) ->
     worker.seldepth = max(worker.seldepth, ply)
     if (score := ending(worker, ply)) != NO_SCORE:
         return score
+    start_assessing(worker, ply)
     recall(worker, ply)
     if not is_pv and settles(worker, ply, beta, 0):
         return node.hint.score

@@ -15,7 +15,7 @@ from movegen.jit.language import (
     read_shared,
     record,
 )
-from movegen.moves import MAX_MOVES, NO_MOVE, MoveList
+from movegen.moves import MAX_MOVES, MoveList
 from search.evaluator import STRUCTURE_KEYS, STRUCTURES, Evaluator
 from search.limits import MAX_PLY
 from search.settings import Settings
@@ -47,7 +47,8 @@ class Node(Record):
 
     hint: Hint  # What the hash table said.
     raw_eval: int
-    static_eval: int  # Corrected by experience; NO_SCORE in check.
+    correction: int  # What experience adds to it.
+    static_eval: int  # Corrected and faded; NO_SCORE in check.
     estimate: int  # The static evaluation, or a hash score that knows better.
     is_improving: bool
     killer: int
@@ -114,7 +115,6 @@ def node_at(worker: Worker, ply: int) -> Node:
 @kernel
 def play(worker: Worker, node: Node, move: int) -> None:
     node.placement = worker.board.placement(move)
-    node.quiet_move = NO_MOVE if worker.board.is_capture(move) else move
     worker.board.make(move)
     worker.nodes += 1
 

@@ -7,7 +7,9 @@ has them. A ply's key says which position they belong to, so making a move need 
 from movegen.jit.language import (
     Array,
     Record,
+    add_row,
     array,
+    copy_row,
     inlined,
     int8,
     int16,
@@ -15,9 +17,11 @@ from movegen.jit.language import (
     kernel,
     listed,
     record,
+    subtract_row,
+    zero,
 )
-from movegen.moves import NO_MOVE, origin_of, target_of
-from movegen.xiangqi.geometry import POINTS
+from movegen.moves import origin_of, target_of
+from movegen.xiangqi.geometry import EAST, LINE, LINES, NORTH, POINTS
 from movegen.xiangqi.pieces import CANNON, CHARIOT, EMPTY, HORSE, kind_of, piece_of, side_of
 from movegen.xiangqi.position import PIECE_KEY, Position, State, now
 from search.evaluator import STRUCTURE_KEYS, STRUCTURES
@@ -25,8 +29,11 @@ from search.limits import MAX_PLY
 from search.scores import MAX_EVAL
 from search.xiangqi.endings import FULL_SCALE, winning_scale
 from search.xiangqi.exchange import gains
-from search.xiangqi.network import FEATURE, WIDTH, Network, Notes, output
+from search.xiangqi.network import FEATURE, WIDTH, Network
+from search.xiangqi.reckoner import Reckoner, output
 from search.xiangqi.values import VALUE
+
+ADD, REMOVE = 1, -1
 
 # Soldiers make one structure, the guards another, and the pieces that attack the third.
 STRUCTURE_OF_KIND = listed(int8, (0, 0, 1, 1, 2, 2, 2, 1))
@@ -38,16 +45,22 @@ class Totals(Record):
     key: int
     material: int  # For Red, like the squares.
     squares: int
-    structures: Array[int] = array(int64, STRUCTURES + 2)  # The spare two fill the cache line.
+    structures: Array[int] = array(int64, STRUCTURES)
+    line_keys: Array[int] = array(int64, LINES)  # A hash of the pieces on each line.
 
 
 @record
 class XiangqiEvaluator(Record):
     is_material_only: bool
     value_table: int
-    network: Network
-    notes: Notes
+    reckoner: Reckoner
     stack: Array[Totals] = array(Totals, MAX_PLY + 1)
+
+    def adopt(self, network: Network) -> None:
+        """Plain Python. What the last network worked out is forgotten."""
+        self.reckoner.network = network
+        zero(self.reckoner.memo_keys)
+        zero(self.stack)
 
     @kernel
     def evaluate(self, position: Position, ply: int) -> int:
@@ -56,7 +69,7 @@ class XiangqiEvaluator(Record):
         if self.is_material_only:
             return sign * totals.material
         score = sign * (totals.material + totals.squares)
-        score += output(self.network, position, totals.accumulators, self.notes)
+        score += output(self.reckoner, position, totals.accumulators, totals.line_keys)
         scale = winning_scale(position, side if score > 0 else side ^ 1)
         return max(-MAX_EVAL, min(MAX_EVAL, score * scale // FULL_SCALE))
 
@@ -101,48 +114,43 @@ def catch_up(evaluator: XiangqiEvaluator, position: Position, ply: int) -> None:
 
 @kernel
 def recount(evaluator: XiangqiEvaluator, position: Position, totals: Totals) -> None:
-    network = evaluator.network
     totals.key, totals.material, totals.squares = now(position).key, 0, 0
     for which in range(STRUCTURES):
         totals.structures[which] = 0
+    for line in range(LINES):
+        totals.line_keys[line] = 0
     for viewer in range(2):
-        for lane in range(WIDTH):
-            totals.accumulators[viewer][lane] = network.biases[lane]
+        copy_row(totals.accumulators[viewer], evaluator.reckoner.network.biases)
     for point in range(POINTS):
-        piece = position.board[point]
-        if piece != EMPTY:
-            tally(evaluator, totals, piece, point, 1)
-            for viewer in range(2):
-                row = network.rows[FEATURE[viewer, piece, point]]
-                for lane in range(WIDTH):
-                    totals.accumulators[viewer][lane] += row[lane]
+        if position.board[point] != EMPTY:
+            tally(evaluator, totals, position.board[point], point, ADD)
 
 
 @kernel
 def advance(evaluator: XiangqiEvaluator, before: Totals, after: Totals, state: State) -> None:
-    """Apply one move. A pass or a missing victim is the empty piece, whose row is all zeros."""
-    origin, target, rows = origin_of(state.move), target_of(state.move), evaluator.network.rows
+    """Apply one move. A pass moves the empty piece, which counts for nothing."""
     after.key, after.material, after.squares = state.key, before.material, before.squares
-    for which in range(STRUCTURES):
-        after.structures[which] = before.structures[which]
-    if state.move != NO_MOVE:
-        tally(evaluator, after, state.mover, origin, -1)
-        tally(evaluator, after, state.mover, target, 1)
-    if state.victim != EMPTY:
-        tally(evaluator, after, state.victim, target, -1)
+    copy_row(after.structures, before.structures)
+    copy_row(after.line_keys, before.line_keys)
     for viewer in range(2):
-        old, new = before.accumulators[viewer], after.accumulators[viewer]
-        left = rows[FEATURE[viewer, state.mover, origin]]
-        reached = rows[FEATURE[viewer, state.mover, target]]
-        taken = rows[FEATURE[viewer, state.victim, target]]
-        for lane in range(WIDTH):
-            new[lane] = old[lane] - left[lane] + reached[lane] - taken[lane]
+        copy_row(after.accumulators[viewer], before.accumulators[viewer])
+    tally(evaluator, after, state.mover, origin_of(state.move), REMOVE)
+    tally(evaluator, after, state.mover, target_of(state.move), ADD)
+    if state.victim != EMPTY:
+        tally(evaluator, after, state.victim, target_of(state.move), REMOVE)
 
 
 @inlined
 def tally(evaluator: XiangqiEvaluator, totals: Totals, piece: int, point: int, sign: int) -> None:
-    """Add a piece to everything but the accumulators, or with sign -1 take it out."""
-    squares = evaluator.network.squares
+    network, key = evaluator.reckoner.network, PIECE_KEY[piece, point]
     totals.material += sign * (1 - 2 * side_of(piece)) * VALUE[evaluator.value_table, piece, point]
-    totals.squares += sign * (squares[FEATURE[0, piece, point]] - squares[FEATURE[1, piece, point]])
-    totals.structures[STRUCTURE_OF_KIND[kind_of(piece)]] ^= PIECE_KEY[piece, point]
+    totals.structures[STRUCTURE_OF_KIND[kind_of(piece)]] ^= key
+    totals.line_keys[LINE[NORTH, point]] ^= key
+    totals.line_keys[LINE[EAST, point]] ^= key
+    for viewer in range(2):
+        feature = FEATURE[viewer, piece, point]
+        totals.squares += sign * (1 - 2 * viewer) * network.squares[feature]
+        if sign == ADD:
+            add_row(totals.accumulators[viewer], network.rows[feature])
+        else:
+            subtract_row(totals.accumulators[viewer], network.rows[feature])

@@ -6,23 +6,11 @@ first few lanes. The output is the difference of the square scores, plus a weigh
 accumulators, clipped and squared, the mover's first.
 """
 
-from movegen.jit.language import (
-    Array,
-    Record,
-    array,
-    clipped_square_dot,
-    int16,
-    int32,
-    kernel,
-    record,
-    sum_rows,
-    table,
-)
+from movegen.jit.language import Array, Record, array, int16, int32, kernel, record, table
 from movegen.outcome import RED
 from movegen.xiangqi.geometry import FILES, PLACEMENT, POINTS, RANKS, point_at
 from movegen.xiangqi.pieces import CANNON, CHARIOT, HORSE, PIECES, kind_of, piece_of, side_of
-from movegen.xiangqi.position import Position
-from search.xiangqi.traits import MOST_TRAITS, TRAITS, list_traits
+from search.xiangqi.traits import TRAITS
 
 FEATURES = 693  # Row 0, for no piece, is all zeros.
 WIDTH = 128
@@ -43,17 +31,8 @@ class Network(Record):
     output: Array[Array[Array[int]]] = array(int16, PHASES, 2, WIDTH)
     squares: Array[int] = array(int16, FEATURES)
     # The first half of a row is for the side that has the trait, and the second for its opponent.
-    trait_rows: Array[Array[int]] = array(int16, TRAITS, 2 * TRAIT_LANES)
+    trait_rows: Array[Array[Array[int]]] = array(int16, TRAITS, 2, TRAIT_LANES)
     tempo: Array[int] = array(int32, PHASES)
-
-
-@record
-class Notes(Record):
-    """Room for `output` to work in."""
-
-    levels: Array[int] = array(int16, WIDTH)
-    sums: Array[Array[int]] = array(int16, 2, 2 * TRAIT_LANES)
-    traits: Array[int] = array(int16, MOST_TRAITS)
 
 
 @table(int16, 2, PIECES, POINTS)
@@ -72,22 +51,3 @@ def phase_of(counts: Array[int]) -> int:
         force += 2 * counts[piece_of(side, CHARIOT)]
         force += counts[piece_of(side, HORSE)] + counts[piece_of(side, CANNON)]
     return max(force - 1, 0) >> 2
-
-
-@kernel
-def output(
-    network: Network, position: Position, accumulators: Array[Array[int]], notes: Notes
-) -> int:
-    """For the side to move. The accumulators are Red's and Black's."""
-    for side in range(2):
-        count = list_traits(position, side, notes.traits)
-        sum_rows(notes.sums[side], network.trait_rows, notes.traits, count)
-    phase, total = phase_of(position.counts), 0
-    for waits in range(2):
-        side = position.side ^ waits
-        for lane in range(WIDTH):
-            notes.levels[lane] = accumulators[side][lane]
-        for lane in range(TRAIT_LANES):
-            notes.levels[lane] += notes.sums[side][lane] + notes.sums[side ^ 1][TRAIT_LANES + lane]
-        total += clipped_square_dot(notes.levels, network.output[phase][waits], ONE)
-    return total * OUTPUT_SCALE // (ONE * ONE * OUTPUT_ONE) + network.tempo[phase]

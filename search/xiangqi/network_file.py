@@ -32,9 +32,12 @@ def read_network(path: Path) -> Network:
     return network
 
 
+def packed(network: Network, width: int = WIDTH) -> bytes:
+    return b"".join(bytes(part)[:size] for part, size in parts(network, width))
+
+
 def write_network(path: Path, network: Network, width: int, recipe: dict[str, Any]) -> None:
-    contents = b"".join(bytes(part)[:size] for part, size in parts(network, width))
-    NETWORK.write(path, {"width": width, "recipe": recipe}, contents)
+    NETWORK.write(path, {"width": width, "recipe": recipe}, packed(network, width))
 
 
 NETWORKS = Shelf(read_network)

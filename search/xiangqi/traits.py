@@ -5,8 +5,9 @@ A network that sees only placements needs a vast number of games to discover the
 pieces that it sees. No trait tells left from right, or Red from Black.
 """
 
+from typing import Protocol
+
 from movegen.jit.language import (
-    Array,
     count_bits,
     inlined,
     int8,
@@ -32,7 +33,7 @@ from movegen.xiangqi.geometry import (
     leaps,
     own_rank,
 )
-from movegen.xiangqi.pieces import CANNON, CHARIOT, EMPTY, HORSE, WALL, first_slot
+from movegen.xiangqi.pieces import CANNON, EMPTY, GENERAL, HORSE, WALL, first_slot, kind_of
 from movegen.xiangqi.position import Position, general_point
 
 MOST_TRAITS = 52  # For one side: 8 for the general, 6 a chariot or cannon, and up to 10 a horse.
@@ -81,15 +82,30 @@ def PAST_LEG(horse: int, direction: int) -> int:
     return sum(WINDOW_BIT[WINDOW[horse], target] for target in targets)
 
 
+class Reader(Protocol):
+    """A record that is told the traits, one by one."""
+
+    def note(self, side: int, trait: int) -> None: ...
+
+
 @kernel
-def list_traits(position: Position, side: int, traits: Array[int]) -> int:
-    """Write a side's traits down, and return how many there are."""
-    count = general_traits(position, side, traits)
-    for index in range(2):
-        count = line_traits(position, side, CANNON, index, traits, count)
-        count = line_traits(position, side, CHARIOT, index, traits, count)
-        count = horse_traits(position, side, index, traits, count)
-    return count
+def read_traits(position: Position, side: int, reader: Reader) -> None:
+    for slot in range(first_slot(side, HORSE), first_slot(side, GENERAL) + 1):
+        point = position.points[slot]
+        if point != NOWHERE and slot < first_slot(side, CANNON):
+            horse_traits(position, side, point, reader)
+        elif point != NOWHERE:
+            line_traits(position, side, point, reader)
+
+
+@inlined
+def line_traits(position: Position, side: int, point: int, reader: Reader) -> None:
+    """Of a general, chariot or cannon. Only its two lines and the enemy general bear on them."""
+    kind = kind_of(position.board[point])
+    if kind == GENERAL:
+        general_traits(position, side, point, reader)
+    else:
+        firing_traits(position, side, kind, point, reader)
 
 
 @inlined
@@ -108,15 +124,13 @@ def seen(position: Position, side: int, point: int, direction: int, screens: int
 
 
 @inlined
-def general_traits(position: Position, side: int, traits: Array[int]) -> int:
-    point = general_point(position, side)
+def general_traits(position: Position, side: int, point: int, reader: Reader) -> None:
     for direction in range(4):
         first = seen(position, side, point, direction, 0)
         second = seen(position, side, point, direction, 1)
         third = seen(position, side, point, direction, 2)
-        traits[2 * direction] = trait(BEFORE_GENERAL + WAY[side, direction], first, second)
-        traits[2 * direction + 1] = trait(BEYOND_GENERAL + WAY[side, direction], second, third)
-    return 8
+        reader.note(side, trait(BEFORE_GENERAL + WAY[side, direction], first, second))
+        reader.note(side, trait(BEYOND_GENERAL + WAY[side, direction], second, third))
 
 
 @inlined
@@ -127,39 +141,27 @@ def approach(position: Position, side: int, kind: int, point: int) -> int:
 
 
 @inlined
-def line_traits(
-    position: Position, side: int, kind: int, index: int, traits: Array[int], count: int
-) -> int:
-    point, part = position.points[first_slot(side, kind) + index], kind - CANNON
-    if point == NOWHERE:
-        return count
+def firing_traits(position: Position, side: int, kind: int, point: int, reader: Reader) -> None:
+    part = kind - CANNON
     along_file = room(position, point, NORTH) + room(position, point, SOUTH)
     along_rank = room(position, point, EAST) + room(position, point, WEST)
     for direction in range(4):
         first = seen(position, side, point, direction, 0)
         second = seen(position, side, point, direction, 1)
-        family = LINE_OF_FIRE + part * WAYS + WAY[side, direction]
-        traits[count + direction] = trait(family, first, second)
-    traits[count + 4] = trait(ROOM + part, along_file, along_rank)
-    traits[count + 5] = approach(position, side, kind, point)
-    return count + 6
+        reader.note(side, trait(LINE_OF_FIRE + part * WAYS + WAY[side, direction], first, second))
+    reader.note(side, trait(ROOM + part, along_file, along_rank))
+    reader.note(side, approach(position, side, kind, point))
 
 
 @inlined
-def horse_traits(position: Position, side: int, index: int, traits: Array[int], count: int) -> int:
-    point = position.points[first_slot(side, HORSE) + index]
-    if point == NOWHERE:
-        return count
+def horse_traits(position: Position, side: int, point: int, reader: Reader) -> None:
     window, rank, reach = WINDOW[point], OWN_RANK[side, point], 0
     for direction in range(4):
         reach |= PAST_LEG[point, direction] * (position.board[RAY[point, direction, 0]] == EMPTY)
-    traits[count] = trait(HORSE_ROOM, rank, count_bits(reach & ~position.armies[side][window]))
-    traits[count + 1] = approach(position, side, HORSE, point)
-    count += 2
+    reader.note(side, trait(HORSE_ROOM, rank, count_bits(reach & ~position.armies[side][window])))
+    reader.note(side, approach(position, side, HORSE, point))
     targets = reach & position.armies[side ^ 1][window]
     while targets:
         target = position.board[WINDOW_START[window] + lowest_bit(targets)]
         targets = without_lowest_bit(targets)
-        traits[count] = trait(HORSE_TARGET, rank, SIGHT[side, target])
-        count += 1
-    return count
+        reader.note(side, trait(HORSE_TARGET, rank, SIGHT[side, target]))

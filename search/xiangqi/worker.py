@@ -1,6 +1,6 @@
 """The search, specialised for xiangqi."""
 
-from movegen.jit.language import record, zero
+from movegen.jit.language import record
 from movegen.xiangqi.board import XiangqiBoard
 from search.settings import PIECE_VALUE_TABLES, Settings
 from search.tree.code import SearchCode
@@ -17,8 +17,7 @@ class XiangqiWorker(Worker):
     def adopt(self, settings: Settings, variant: str = "xiangqi") -> None:
         self.evaluator.is_material_only = settings.evaluation == "material"
         self.evaluator.value_table = PIECE_VALUE_TABLES.index(settings.piece_values)
-        self.evaluator.network = network_named(settings.eval_file)
-        zero(self.evaluator.stack)
+        self.evaluator.adopt(network_named(settings.eval_file))
 
 
 CODE = SearchCode("xiangqi-search", __name__, XiangqiWorker)

@@ -8,6 +8,7 @@ import pytest
 
 from movegen.games import new_game
 from search.settings import Settings
+from search.training.teachers import fingerprint
 
 FILES = Path(__file__).with_name("0.1.0")
 POSITIONAL_SCORES = {
@@ -24,6 +25,11 @@ def scores_by(searcher, network):
 
 def test_a_network_scores_as_it_did(searcher):
     assert scores_by(searcher, FILES / "coarse.net") == POSITIONAL_SCORES
+
+
+def test_self_play_knows_its_teachers_again_when_resumed():
+    assert fingerprint(str(FILES / "coarse.net"), "xiangqi") == "ab31ef3f4344de1f"
+    assert fingerprint(str(FILES / "janggi.weights"), "janggi") == "fb9cfa4f02e379ff"
 
 
 def test_a_checkpoint_exports_to_the_same_scores(command, searcher, tmp_path):

@@ -146,3 +146,27 @@ def test_a_game_has_a_longest_length_and_a_start():
         game.push("b0c2")
     with pytest.raises(HanxinError, match="no move to take back"):
         new_game().pop()
+
+
+def listed(add):
+    moves = MoveList()
+    add(moves)
+    return moves.moves[: moves.count]
+
+
+def test_the_searchs_short_lists_miss_no_evasion_and_no_direct_check():
+    chance, evasions, checks = random.Random(12), 0, 0
+    for _ in range(300):
+        game = random_position(chance)
+        board, legal = game.board, [game.encode(move) for move in game.legal_moves()]
+        if board.in_check():
+            assert sorted(filter(board.is_legal, listed(board.list_evasions))) == sorted(legal)
+            evasions += len(legal)
+            continue
+        found, quiet = listed(board.add_quiet_checks), listed(board.add_quiet_moves)
+        direct = [move for move in quiet if board.aims_at_general(move) and board.gives_check(move)]
+        assert set(direct) <= set(found) <= set(quiet)
+        assert len(set(found)) == len(found)
+        checks += len(direct)
+    assert evasions > 50
+    assert checks > 200

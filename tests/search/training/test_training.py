@@ -67,7 +67,7 @@ def test_bad_data_is_named(command, games, tmp_path):
 def test_the_quantised_network_agrees_with_the_float_one():
     parameters, lesson, worker = noisy_parameters(), allocate(Lesson), allocate(XiangqiWorker)
     unfold(parameters, lesson.weights)
-    worker.evaluator.network = quantised(parameters)
+    worker.evaluator.adopt(quantised(parameters))
     for ply, game in enumerate(random_game(9, 30)):
         sample = sample_of(game)
         expected = sample.material + OUTPUT_SCALE * forward(lesson, sample)

@@ -6,7 +6,9 @@ from movegen.errors import HanxinError
 from movegen.games import new_game
 from movegen.jit.language import allocate
 from search.limits import Limits
+from search.searcher import Searcher
 from search.settings import Settings
+from search.training.teachers import write_seed
 from search.xiangqi.exchange import gains
 from search.xiangqi.network_file import BUILT_IN, NETWORK, read_network
 from search.xiangqi.worker import CODE, XiangqiWorker
@@ -57,6 +59,29 @@ def test_incremental_interpreted_scores_equal_compiled_recounts(searcher):
     for ply, game in enumerate(random_game(8, 100)):
         if ply % 3 != 1:  # So that it has to catch up over more than one move.
             assert worker.evaluator.evaluate(game.board, ply) == full(searcher, game.fen())
+
+
+def test_memos_from_like_positions_leave_the_score_alone(searcher):
+    chance, worker = random.Random(3), allocate(XiangqiWorker)
+    worker.adopt(Settings())
+    for _ in range(40):
+        game = random_position(chance)
+        for move in game.legal_moves():
+            child = game.copy()
+            child.push(move)
+            child.copy_board_to(worker.board)
+            assert CODE.evaluate(worker) == sum(searcher.evaluate(child)), child.fen()
+
+
+def test_a_new_network_owes_nothing_to_the_last(searcher, tmp_path):
+    write_seed(tmp_path / "seed.net", "xiangqi")
+    settings, limits = Settings(eval_file=str(tmp_path / "seed.net")), Limits(depth=6)
+    searcher.search(new_game(), limits)
+    searcher.configure(settings)
+    used, fresh = (
+        one.search(new_game(), limits).lines[0] for one in (searcher, Searcher(settings))
+    )
+    assert (used.nodes, used.score) == (fresh.nodes, fresh.score)
 
 
 @pytest.mark.parametrize(
