@@ -8,7 +8,7 @@ from search.limits import Limits
 from search.searcher import Searcher
 
 DEPTH = 12
-SIGNATURE = 353515
+SIGNATURE = 319375
 
 # From self-play.
 MIDDLEGAMES = (

@@ -1,12 +1,26 @@
 """Static exchange: who comes out ahead if both sides keep capturing on one point.
 
 Each capture can make or break a cannon's screen or free a horse's leg, so attackers are looked for
-afresh at every step. Pins are ignored.
+afresh at every step. A piece that is pinned on one of its general's lines does not capture.
 """
 
-from movegen.jit.language import kernel
-from movegen.xiangqi.attacks import horse_attacker, piece_ahead, soldier_attacker
-from movegen.xiangqi.geometry import LEAP_LEG, LEAP_TARGET, NOWHERE
+from movegen.jit.language import kernel, lowest_bit, without_lowest_bit
+from movegen.xiangqi.attacks import (
+    ahead,
+    horse_attacker,
+    is_chariot_or_general,
+    piece_ahead,
+    soldier_attacker,
+)
+from movegen.xiangqi.geometry import (
+    DIRECTION,
+    GAP,
+    LEAP_LEG,
+    LEAP_TARGET,
+    NO_DIRECTION,
+    NOWHERE,
+    RAY,
+)
 from movegen.xiangqi.pieces import (
     ADVISOR,
     CANNON,
@@ -14,11 +28,12 @@ from movegen.xiangqi.pieces import (
     ELEPHANT,
     EMPTY,
     GENERAL,
+    WALL,
     kind_of,
     piece_of,
     side_of,
 )
-from movegen.xiangqi.position import Position, flip_occupancy
+from movegen.xiangqi.position import Position, flip_occupancy, general_point
 from search.xiangqi.values import VALUE
 
 GENERAL_VALUE = 10_000  # So that it never captures on a defended point.
@@ -45,13 +60,36 @@ def capture_gains(
         return True
     position.board[origin] = EMPTY
     flip_occupancy(position, origin)
-    reply = cheapest_attacker(position, target, side_of(piece) ^ 1)
+    reply = cheapest_free_attacker(position, target, side_of(piece) ^ 1)
     holds = reply == NOWHERE or not capture_gains(
         position, value_table, reply, target, at_stake - surplus - 1
     )
     flip_occupancy(position, origin)
     position.board[origin] = piece
     return holds
+
+
+@kernel
+def cheapest_free_attacker(position: Position, point: int, side: int) -> int:
+    found = cheapest_attacker(position, point, side)
+    if found == NOWHERE or not is_pinned(position, side, found, point):
+        return found
+    piece, position.board[found] = position.board[found], WALL  # It still blocks and screens.
+    other = cheapest_free_attacker(position, point, side)
+    position.board[found] = piece
+    return other
+
+
+@kernel
+def is_pinned(position: Position, side: int, origin: int, target: int) -> bool:
+    general = general_point(position, side)
+    direction = DIRECTION[general, origin]
+    if direction == NO_DIRECTION or direction == DIRECTION[general, target]:
+        return False
+    others = ahead(position, general, direction) & ~(1 << GAP[general, origin])
+    first = position.board[RAY[general, direction, lowest_bit(others)]]
+    second = position.board[RAY[general, direction, lowest_bit(without_lowest_bit(others))]]
+    return is_chariot_or_general(side ^ 1, first) or second == piece_of(side ^ 1, CANNON)
 
 
 @kernel

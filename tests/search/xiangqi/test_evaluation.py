@@ -93,6 +93,11 @@ def test_a_new_network_owes_nothing_to_the_last(searcher, tmp_path):
         ("c2k5/n8/9/p8/9/9/9/9/9/R3K4 w", "a0a6", -800),
         ("r2k5/9/9/p8/9/R8/9/9/9/C3K4 w", "a4a6", -800),  # The chariot was the cannon's screen.
         ("3k5/1n7/1c7/p8/9/9/9/9/9/R3K4 w", "a0a6", 100),  # A blocked leg.
+        ("4k4/4a4/3nb4/9/4C4/9/9/9/9/3R1K3 w", "d0d7", 400),  # The cannon pins the advisor.
+        ("4k4/4a4/3nb4/4p4/4C4/9/9/9/9/3R1K3 w", "d0d7", -500),  # A third screen frees it.
+        ("4k4/4a4/r2nb4/9/4C4/9/9/9/9/3R1K3 w", "d0d7", -500),  # Another piece retakes.
+        ("4k4/4a4/3n5/9/4R4/9/9/9/9/3R1K3 w", "d0d7", 400),  # A chariot pins it.
+        ("4k4/4a4/4r4/R8/9/9/9/9/4C4/5K3 w", "a6e6", -900),  # A pinned piece may keep to its line.
     ],
 )
 def test_exchanges(fen, move, gain):
