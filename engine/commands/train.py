@@ -78,7 +78,7 @@ def play(
 @command.command()
 @click.argument("folders", type=PATH, nargs=-1, required=True)
 @options.out_option("checkpoint")
-@click.option("--start", type=PATH, help="A checkpoint to go on from.")
+@click.option("--start", type=PATH, help="A checkpoint or a network to go on from.")
 @click.option("--epochs", type=click.IntRange(1), default=Schedule().epochs, show_default=True)
 @click.option("--rate", type=click.FloatRange(0, 1), default=Schedule().rate, show_default=True)
 @click.option("--decay", type=click.FloatRange(0, 100), default=Schedule().decay, show_default=True)
@@ -102,13 +102,12 @@ def fit(
     if variant != "xiangqi":
         fit_weights(folders, out, start, variant, choices["foresight"])
         return
+    from search.training.checkpoints import read_start, write_checkpoint
     from search.training.fit import Trainer
-    from search.training.model import initial_parameters, read_checkpoint, write_checkpoint
+    from search.training.model import initial_parameters
 
     schedule = Schedule(**choices)
-    parameters, before = (
-        read_checkpoint(start) if start else (initial_parameters(schedule.seed), None)
-    )
+    parameters, before = read_start(start) if start else (initial_parameters(schedule.seed), None)
     games, samples, held_out = read_games(folders, schedule.foresight)
     trainer = Trainer(parameters, samples, held_out, schedule)
     recipe = schedule._asdict() | {"games": games, "samples": len(samples), "start": before}
@@ -161,7 +160,8 @@ def read_games(folders: tuple[Path, ...], foresight: float) -> tuple[int, Any, A
 @options.out_option("network")
 def export(checkpoint: Path, out: Path) -> None:
     """Quantise CHECKPOINT into a network for the option EvalFile."""
-    from search.training.model import quantised, read_checkpoint
+    from search.training.checkpoints import read_checkpoint
+    from search.training.model import quantised
 
     parameters, recipe = read_checkpoint(checkpoint)
     write_network(out, quantised(parameters), WIDTH, recipe)

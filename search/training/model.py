@@ -9,15 +9,12 @@ Self-play on a few cores yields few positions, so the parameters are tied togeth
 - A trait's are a sum of its own and of a part for each of its two numbers.
 """
 
-import io
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from movegen.xiangqi.geometry import FILES, PLACEMENT, placements, point_at
-from search.storage import Format
 from search.training.gradients import Weights
 from search.xiangqi.network import (
     FEATURES,
@@ -35,10 +32,10 @@ from search.xiangqi.traits import FAMILIES, SPAN
 Floats = NDArray[np.float32]
 Parameters = dict[str, Floats]
 
-CHECKPOINT = Format("checkpoint", b"HXCHECKP", 1)
 DISTINCT = (WIDTH + TRAIT_LANES) // 2  # The lanes after these are the twins.
 SOURCE_OF_LANE = np.r_[:DISTINCT, TRAIT_LANES:DISTINCT]
 MAX_ROW_WEIGHT = 0.9  # So that no position's rows and bias can overflow a 16-bit lane.
+UNITS = {"rows": ONE, "biases": ONE, "trait_rows": ONE, "output": OUTPUT_ONE}
 MIRROR = np.array(
     [0] + [PLACEMENT[p, point_at(FILES - 1 - at % FILES, at // FILES)] for p, at in placements()]
 )
@@ -138,25 +135,38 @@ def with_twins_added(lanes: Floats) -> Floats:
 def quantised(parameters: Parameters) -> Network:
     weights, network = Weights(), Network()
     unfold(parameters, weights)
-    units = {"rows": ONE, "biases": ONE, "trait_rows": ONE, "output": OUTPUT_ONE}
     for name, target in views(network).items():
-        target[:] = np.rint(views(weights)[name] * units.get(name, OUTPUT_SCALE))
+        target[:] = np.rint(views(weights)[name] * UNITS.get(name, OUTPUT_SCALE))
     return network
 
 
-def write_checkpoint(path: Path, parameters: Parameters, recipe: dict[str, Any]) -> None:
-    contents = io.BytesIO()
-    np.savez(contents, allow_pickle=False, **parameters)
-    CHECKPOINT.write(path, recipe, contents.getvalue())
+def parameters_of(network: Network) -> Parameters:
+    """Undo `quantised`. Decay will spare the shared parts, so they take all that they can."""
+    full = {name: values / UNITS.get(name, OUTPUT_SCALE) for name, values in views(network).items()}
+    rows, output, traits = (
+        full["rows"][:, :DISTINCT],
+        full["output"][..., :DISTINCT],
+        full["trait_rows"],
+    )
+    half_mean = traits.mean(axis=(1, 2))[:, None] / 2
+    by_first, by_second = traits.mean(axis=2) - half_mean, traits.mean(axis=1) - half_mean
+    shared_rows, shared_squares = shared_parts(rows), shared_parts(full["squares"])
+    parameters = {
+        "rows": rows - SHARING @ shared_rows,
+        "shared_rows": shared_rows,
+        "biases": full["biases"][:DISTINCT],
+        "output": output - output.mean(axis=0),
+        "shared_output": output.mean(axis=0),
+        "squares": full["squares"] - SHARING @ shared_squares,
+        "shared_squares": shared_squares,
+        "traits": traits - by_first[:, :, None] - by_second[:, None],
+        "shared_traits": np.stack([by_first, by_second]),
+        "tempo": full["tempo"],
+    }
+    return {name: values.astype(np.float32) for name, values in parameters.items()}
 
 
-def read_checkpoint(path: Path) -> tuple[Parameters, dict[str, Any]]:
-    recipe, contents = CHECKPOINT.read(path)
-    try:
-        parameters = dict(np.load(io.BytesIO(contents)))
-    except (ValueError, OSError, EOFError):
-        raise CHECKPOINT.damaged(path) from None
-    shapes = {name: values.shape for name, values in initial_parameters(0).items()}
-    if {name: values.shape for name, values in parameters.items()} != shapes:
-        raise CHECKPOINT.damaged(path)
-    return parameters, recipe
+def shared_parts(by_placement: NDArray[Any]) -> NDArray[Any]:
+    """By least squares, damped because a piece's ranks, its files and its whole overlap."""
+    damping = 0.3 * np.eye(SHARING.shape[1])
+    return np.linalg.solve(SHARING.T @ SHARING + damping, SHARING.T @ by_placement)

@@ -5,10 +5,12 @@ from movegen.games import new_game
 from movegen.jit.language import allocate
 from search.limits import Limits
 from search.settings import Settings
+from search.training.checkpoints import read_checkpoint
 from search.training.gradients import Lesson, backward, forward
-from search.training.model import fold, initial_parameters, quantised, read_checkpoint, unfold
+from search.training.model import fold, initial_parameters, quantised, unfold
 from search.training.samples import Sample, describe
 from search.xiangqi.network import OUTPUT_SCALE
+from search.xiangqi.network_file import BUILT_IN, NETWORK
 from search.xiangqi.worker import XiangqiWorker
 from tests.games import random_game
 
@@ -55,6 +57,19 @@ def test_from_games_to_a_network_that_plays(command, games, tmp_path, searcher):
     searcher.configure(Settings(eval_file=str(network)))
     assert searcher.search(new_game(), Limits(depth=6)).lines[0].nodes != built_in.nodes
     assert "Even money at" in command("train", "chances", games).stdout
+
+
+def test_a_fit_goes_on_from_a_network(command, games, tmp_path):
+    fit, network = ("train", "fit", games, "--out", tmp_path / "a", "--start"), tmp_path / "a.net"
+    command(*fit, BUILT_IN, "--epochs", 1, "--rate", 0)
+    command("train", "export", tmp_path / "a", "--out", network)
+    (facts, weights), (old_facts, old_weights) = NETWORK.read(network), NETWORK.read(BUILT_IN)
+    assert (weights, facts["recipe"]["start"]) == (old_weights, old_facts["recipe"])
+
+    command("train", "seed", "--out", network)
+    assert "it has 0 of 128 lanes" in command(*fit, network, status=1).stderr
+    network.write_bytes(BUILT_IN.read_bytes()[:-9])
+    assert "a.net is damaged" in command(*fit, network, status=1).stderr
 
 
 def test_bad_data_is_named(command, games, tmp_path):
