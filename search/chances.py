@@ -7,8 +7,8 @@ import math
 
 from search.scores import is_decisive
 
-EVEN_MONEY = 205  # The score that wins half its games.
-SPREAD = 125  # Each further step of this size multiplies the odds by e.
+EVEN_MONEY = 180  # The score that wins half its games.
+SPREAD = 105  # Each further step of this size multiplies the odds by e.
 
 
 def chances(score: int, has_draws: bool = True) -> tuple[int, int, int]:
