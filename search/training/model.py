@@ -143,11 +143,8 @@ def quantised(parameters: Parameters) -> Network:
 def parameters_of(network: Network) -> Parameters:
     """Undo `quantised`. Decay will spare the shared parts, so they take all that they can."""
     full = {name: values / UNITS.get(name, OUTPUT_SCALE) for name, values in views(network).items()}
-    rows, output, traits = (
-        full["rows"][:, :DISTINCT],
-        full["output"][..., :DISTINCT],
-        full["trait_rows"],
-    )
+    rows, output = full["rows"][:, :DISTINCT], full["output"][..., :DISTINCT]
+    traits = full["trait_rows"]
     half_mean = traits.mean(axis=(1, 2))[:, None] / 2
     by_first, by_second = traits.mean(axis=2) - half_mean, traits.mean(axis=1) - half_mean
     shared_rows, shared_squares = shared_parts(rows), shared_parts(full["squares"])

@@ -32,7 +32,7 @@ from search.xiangqi.network import (
 )
 from search.xiangqi.traits import horse_traits, line_traits
 
-MEMOS = 1024  # More would crowd the weights out of the processor's cache.
+MEMOS = 1024  # More are no faster.
 
 
 @record
