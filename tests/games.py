@@ -1,10 +1,12 @@
 """Games and positions for property tests."""
 
 import random
+from contextlib import suppress
 
 from movegen.errors import FenError
 from movegen.fen import write_fen
 from movegen.games import new_game
+from movegen.outcome import RED
 from movegen.xiangqi.geometry import POINTS, can_stand
 from movegen.xiangqi.pieces import ARMY, GENERAL, KINDS, LETTERS, piece_of
 
@@ -35,14 +37,33 @@ def random_position(chance, fullness=0.6):
             for kind in reversed(KINDS):
                 piece = piece_of(side, kind)
                 for _ in range(ARMY[kind]):
-                    free = [p for p in range(POINTS) if letters[p] == "." and can_stand(piece, p)]
+                    free = free_points(letters, piece, range(POINTS))
                     if free and (kind == GENERAL or chance.random() < fullness):
                         letters[chance.choice(free)] = LETTERS[piece]
-        rows = ["".join(letters[start : start + 9]) for start in range(0, POINTS, 9)]
-        try:
-            return new_game(write_fen(rows, chance.randrange(2), 0, 1))
-        except FenError:
-            continue
+        with suppress(FenError):
+            return game_of(letters, chance.randrange(2))
+
+
+def scattered(pieces, seed):
+    """Just these pieces, with Red to move and all of Red's on its own side of the river."""
+    chance = random.Random(seed)
+    while True:
+        letters = ["."] * POINTS
+        for letter in pieces:
+            points = range(POINTS // 2 if letter.isupper() else POINTS)
+            letters[chance.choice(free_points(letters, LETTERS.index(letter), points))] = letter
+        with suppress(FenError):
+            return game_of(letters, RED)
+
+
+def free_points(letters, piece, points):
+    return [point for point in points if letters[point] == "." and can_stand(piece, point)]
+
+
+def game_of(letters, side):
+    """Raises FenError if the side that waits is in check."""
+    rows = ["".join(letters[start : start + 9]) for start in range(0, POINTS, 9)]
+    return new_game(write_fen(rows, side, 0, 1))
 
 
 def mirrored(fen, moves=""):

@@ -1,20 +1,15 @@
 """The basic wins are won against a real defender, inside the move limit."""
 
-import random
-import re
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from movegen.errors import HanxinError
 from movegen.games import new_game
 from movegen.outcome import RED
-from movegen.xiangqi.geometry import FILES, POINTS, RANKS, can_stand
-from movegen.xiangqi.pieces import LETTERS
 from search.limits import Limits
 from tests.engine.protocols.gui import Gui
+from tests.games import scattered
 
 PEER = Path("/usr/games/fairy-stockfish")
 THINKING = Limits(nodes=60_000, depth=40)
@@ -32,26 +27,24 @@ def defender():
         peer.rest()
 
 
-def scattered(letters, seed):
-    """The pieces at random, with Red to move and all of Red's on its own side of the river."""
-    chance = random.Random(seed)
-    while True:
-        board = ["1"] * POINTS
-        for letter in letters:
-            points = range(POINTS // 2 if letter.isupper() else POINTS)
-            free = [
-                at for at in points if board[at] == "1" and can_stand(LETTERS.index(letter), at)
-            ]
-            board[chance.choice(free)] = letter
-        rows = ["".join(board[FILES * rank :][:FILES]) for rank in reversed(range(RANKS))]
-        with suppress(HanxinError):  # Black may be in check.
-            return new_game(re.sub("1+", lambda run: str(len(run[0])), "/".join(rows)) + " w")
-
-
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("pieces", ["KRkaab", "KRkabb", "KARkaa", "KNka", "KPk"])
-def test_a_basic_win_is_converted_in_good_time(searcher, defender, pieces, seed):
-    game = scattered(pieces, seed)
+@pytest.mark.parametrize(
+    "fen",
+    [
+        pytest.param("4ka3/4a4/4b4/9/9/9/9/R8/9/3K5 w", id="chariot, an elephant missing"),
+        pytest.param("2b1k4/4a4/4b4/9/9/9/9/R8/9/3K5 w", id="chariot, an advisor missing"),
+        pytest.param("3aka3/9/9/9/9/9/9/9/4A4/R3K4 w", id="chariot, two advisors"),
+        pytest.param("4k4/4a4/9/9/9/9/9/N8/9/3K5 w", id="horse, one advisor"),
+        pytest.param("9/4k4/3a5/9/9/9/9/9/9/1N3K3 w", id="horse, one raised advisor"),
+        pytest.param("4k4/9/9/9/9/9/P8/9/9/3K5 w", id="soldier, bare general"),
+        *(
+            pytest.param(scattered(pieces, seed).fen(), id=f"{pieces} at random, {seed}")
+            for pieces in ("KRkaab", "KRkabb", "KARkaa", "KNka", "KPk")
+            for seed in range(4)
+        ),
+    ],
+)
+def test_a_basic_win_is_converted_in_good_time(searcher, defender, fen):
+    game = new_game(fen)
     while not game.outcome():
         if game.side == RED:
             game.push(searcher.search(game, THINKING).move)
