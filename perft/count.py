@@ -7,6 +7,7 @@ from movegen.errors import HanxinError
 from movegen.game import Game
 from movegen.games import description_of, new_game
 from movegen.messages import Message
+from movegen.rules import Rules
 from perft.tree import MAX_DEPTH, PerftCode, PerftWorker
 
 INTERPRETED_DEPTH = 2  # No deeper than this, a count is over before the compiler would be.
@@ -29,13 +30,15 @@ def divide(
         raise HanxinError(
             Message("perft-depth", "the perft depth must be from 1 to {most}", most=MAX_DEPTH)
         )
-    game = new_game(game.fen(), game.variant)  # A rule set may bar a move for its history.
-    moves = sorted(game.legal_moves())
-    if depth == 1:
-        return dict.fromkeys(moves, 1)
+    if game.moves or game.rules != Rules(game.variant):  # Either could bar a move.
+        game = new_game(game.fen(), game.variant)
     code = code_for(game)
     if depth > INTERPRETED_DEPTH:
         code.load()
+        game.code.load_if_cached()
+    moves = sorted(game.legal_moves())
+    if depth == 1:
+        return dict.fromkeys(moves, 1)
     counts = dict.fromkeys(moves, 0)
     waiting = iter(moves)
 
