@@ -8,7 +8,7 @@ from search.limits import Limits
 from search.searcher import Searcher
 
 DEPTH = 12
-SIGNATURE = 471851
+SIGNATURE = 419289
 
 # From self-play.
 MIDDLEGAMES = (

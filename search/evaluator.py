@@ -2,11 +2,10 @@
 
 from typing import Any, Protocol
 
-from movegen.jit.language import Array, Record, array, int64, record
+from movegen.jit.language import Array, Record, array, int64, record, uint8
 
 # The slowly changing parts of a position, and the size of the tables that their hashes index.
 STRUCTURES = 4
-SOLDIERS, GUARDS, RED_ATTACKERS, BLACK_ATTACKERS = range(STRUCTURES)
 STRUCTURE_KEYS = 4_096
 
 TARGET_ATTACKED, ORIGIN_ATTACKED, EXPOSURES = 1, 2, 4
@@ -16,8 +15,8 @@ TARGET_ATTACKED, ORIGIN_ATTACKED, EXPOSURES = 1, 2, 4
 class Threats(Record):
     """Where the enemy attacks and where we could check, in a form of the evaluator's own."""
 
-    points: Array[Array[int]] = array(int64, 5, 2)
-    checks: Array[Array[int]] = array(int64, 8, 2)
+    sets: Array[Array[int]] = array(int64, 8, 2)
+    marks: Array[int] = array(uint8, 96)
 
 
 class Evaluator(Protocol):
@@ -29,7 +28,7 @@ class Evaluator(Protocol):
     def evaluate(self, board: Any, ply: int) -> int:
         """The static score for the side to move, `ply` plies from the root."""
 
-    def structure(self, board: Any, ply: int, which: int) -> int:
+    def structure(self, board: Any, which: int) -> int:
         """A hash of one slowly changing part of the position."""
 
     def victim_value(self, board: Any, move: int) -> int: ...

@@ -197,7 +197,7 @@ def translated(unit: Unit) -> Any:
     program.finalize()
 
     module = program._final_module
-    exported = {entry.symbol for entry in unit.entries}
+    exported = {entry.symbol for entry in unit.entries} | {"tables_address"}
     for item in (*module.functions, *module.global_variables):
         if not item.is_declaration and item.name not in exported:
             item.linkage = "internal"

@@ -21,7 +21,7 @@ UNSIGNED = (uint8, uint16, uint32)  # A kernel's integers could not hold an unsi
 INTEGERS = (int8, int16, int32, int64, *UNSIGNED)
 SCALARS: dict[Any, Any] = {int: int64, bool: ctypes.c_bool, float: float32}
 CACHE_LINE = 64
-BLOCK = 16
+BLOCK = 48
 CHECKS_BOUNDS = os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
 
 T = TypeVar("T")
@@ -200,6 +200,16 @@ def wrap32(value: int) -> int:
 def highest_in_block(values: Array[int], start: int) -> int:
     """The highest of BLOCK 32-bit values."""
     return max(values[start + lane] for lane in range(BLOCK))
+
+
+def transpose_bits(marks: Any, sets: Any) -> None:
+    """Turn eight sets, each an array of words, into bytes: bit k of byte p is bit p of set k.
+
+    The number of bytes must be a multiple of 32.
+    """
+    wholes = [int.from_bytes(words, "little") for words in sets]
+    for place in range(len(marks)):
+        marks[place] = sum((whole >> place & 1) << bit for bit, whole in enumerate(wholes))
 
 
 def clipped_square_dot(levels: Any, weights: Any, ceiling: int) -> int:

@@ -25,7 +25,7 @@ from numba.extending import (
     typeof_impl,
 )
 
-from movegen.jit.language import CHECKS_BOUNDS, UNSIGNED, Record, Table, supported
+from movegen.jit.language import CACHE_LINE, CHECKS_BOUNDS, UNSIGNED, Record, Table, supported
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 ADDRESS = BYTE.as_pointer()
@@ -200,20 +200,39 @@ def get_entry(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     )
 
 
-TABLES: dict[str, Table] = {}
+# The larger tables lie in one block, whose address the optimiser is not told. It then keeps that in
+# one register for them all, where it would otherwise load each table's address at each use.
+LARGEST_FOLDED = 64  # Bytes. A constant index into a table no larger gives a constant.
+TABLES: dict[str, tuple[Table, int]] = {}
+
+
+def size_of(table: Table) -> int:
+    return ctypes.sizeof(table.element) * math.prod(table.shape)
+
+
+def declared(module: Any, kind: Any, name: str) -> Any:
+    return module.globals.get(name) or ir.GlobalVariable(module, kind, name)
 
 
 @lower_constant(TableType)
 def refer_to_table(context: Any, builder: Any, table_type: Any, table: Table) -> Any:
-    """Declare the table; `define_tables` supplies each one once."""
-    name = table_type.name
-    TABLES[name] = table
-    found = builder.module.globals.get(name) or ir.GlobalVariable(builder.module, BYTE, name)
-    return builder.bitcast(found, ADDRESS)
+    """`define_tables` supplies each table once."""
+    end = max((at + size_of(other) for other, at in TABLES.values()), default=0)
+    _, offset = TABLES.setdefault(table_type.name, (table, end + -end % CACHE_LINE))
+    if size_of(table) <= LARGEST_FOLDED:
+        block = builder.bitcast(declared(builder.module, BYTE, "tables"), ADDRESS)
+    else:
+        block = builder.load(declared(builder.module, ADDRESS, "tables_address"))
+        block.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return builder.gep(block, [WORD(offset)], inbounds=True)
 
 
 def define_tables(module: Any) -> None:
-    for name, table in TABLES.items():
+    data = b""
+    for table, offset in TABLES.values():
         entries = map(table.work_out, itertools.product(*map(range, table.shape)))
-        data = cgutils.make_bytearray(bytes((table.element * math.prod(table.shape))(*entries)))
-        cgutils.global_constant(module, name, data, linkage="").align = 64
+        data = data.ljust(offset) + bytes((table.element * math.prod(table.shape))(*entries))
+    block = cgutils.global_constant(module, "tables", cgutils.make_bytearray(data), linkage="")
+    block.align = CACHE_LINE
+    address = ir.GlobalVariable(module, ADDRESS, "tables_address")
+    address.initializer = block.bitcast(ADDRESS)

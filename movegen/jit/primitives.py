@@ -12,7 +12,15 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from movegen.jit import language
-from movegen.jit.lowering import ADDRESS, WORD, check_index, element_address, mark, stored_type
+from movegen.jit.lowering import (
+    ADDRESS,
+    WORD,
+    check_index,
+    element_address,
+    load,
+    mark,
+    stored_type,
+)
 
 Emitter = Callable[..., Any]
 AS_GIVEN = None
@@ -143,6 +151,29 @@ def subtract_row(builder: Any, sig: Any, sums: Any, row: Any) -> None:
 def copy_row(builder: Any, sig: Any, copy: Any, row: Any) -> None:
     row = load_row(builder, row, sig.args[1], shared_lanes(*sig.args))
     store_row(builder, copy, sig.args[0], row)
+
+
+@primitive(language.transpose_bits, types.none, AS_GIVEN, AS_GIVEN)
+def transpose_bits(builder: Any, sig: Any, marks: Any, sets: Any) -> None:
+    owner, words, lanes = sig.args[0], sig.args[1].element, 32
+    require(owner, language.uint8)
+    if sig.args[1].length != 8 or owner.length % lanes or owner.length > 8 * ctypes.sizeof(words):
+        raise TypeError(f"{sig.args[1]} cannot fill {owner}")
+    flags, row = ir.VectorType(ir.IntType(1), lanes), ir.VectorType(ir.IntType(8), lanes)
+    for chunk in range(owner.length // lanes):
+        total = row(None)
+        for bit in range(8):
+            start = element_address(builder, sets, words, WORD(bit))
+            address = element_address(builder, start, language.uint32, WORD(chunk))
+            bits = load(builder, address, language.uint32, sig.args[1].label)
+            is_set = builder.bitcast(builder.trunc(bits, ir.IntType(lanes)), flags)
+            total = builder.or_(total, builder.select(is_set, row([1 << bit] * lanes), row(None)))
+        store_row(
+            builder,
+            element_address(builder, marks, language.uint8, WORD(chunk * lanes)),
+            owner,
+            total,
+        )
 
 
 @primitive(language.single, types.float32, types.float32)

@@ -4,7 +4,7 @@ Pieces are followed by slot, since they change points as the moves go by.
 """
 
 from movegen.jit.language import int8, kernel, listed
-from movegen.moves import NO_MOVE, origin_of, target_of
+from movegen.moves import NO_MOVE, move_between, origin_of, target_of
 from movegen.xiangqi.attacks import can_reach, keeps_general_safe
 from movegen.xiangqi.geometry import ACROSS_RIVER, HORSE_LEG, NOWHERE
 from movegen.xiangqi.making import make, unmake
@@ -85,7 +85,9 @@ def threatens(position: Position, attacker: int, victim: int) -> bool:
 
 @kernel
 def can_capture(position: Position, origin: int, target: int) -> bool:
-    return can_reach(position, origin, target) and keeps_general_safe(position, origin, target)
+    return can_reach(position, origin, target) and keeps_general_safe(
+        position, move_between(origin, target)
+    )
 
 
 @kernel
@@ -96,7 +98,7 @@ def is_protected(position: Position, origin: int, target: int) -> bool:
     protected = False
     for slot in range(defenders, defenders + SLOTS_A_SIDE):
         root = position.points[slot]
-        if root != NOWHERE and root != target and can_capture(position, root, target):
+        if root != NOWHERE and can_capture(position, root, target):
             protected = True
             break
     slide_back(position, origin, target, victim)

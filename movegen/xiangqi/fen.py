@@ -9,7 +9,7 @@ from movegen.outcome import (
     RED,
     SIDES,
 )
-from movegen.xiangqi.attacks import find_checker
+from movegen.xiangqi.attacks import checker_of
 from movegen.xiangqi.board import XiangqiBoard
 from movegen.xiangqi.geometry import (
     FILES,
@@ -35,9 +35,9 @@ from movegen.xiangqi.pieces import (
 )
 from movegen.xiangqi.position import (
     PIECE_KEY,
+    STRUCTURE_MASK,
     Position,
-    flip_army,
-    flip_occupancy,
+    add_piece,
     general_point,
     now,
 )
@@ -101,12 +101,9 @@ def place(position: Position, piece: int, point: int) -> None:
                 most=ARMY[kind],
             )
         )
-    slot = first_slot(side, kind) + position.counts[piece]
-    position.counts[piece] += 1
-    position.board[point], position.slots[point], position.points[slot] = piece, slot, point
-    flip_occupancy(position, point)
-    flip_army(position, side, point)
+    add_piece(position, first_slot(side, kind) + position.counts[piece], point)
     now(position).key ^= PIECE_KEY[piece, point]
+    now(position).structures ^= PIECE_KEY[piece, point] & STRUCTURE_MASK[piece]
 
 
 def check_generals(position: Position) -> None:
@@ -118,9 +115,9 @@ def check_generals(position: Position) -> None:
                 )
             )
     mover, waiter = position.side, position.side ^ 1
-    checker = find_checker(position, general_point(position, waiter), mover)
+    checker = checker_of(position, waiter)
     if checker == general_point(position, mover):
         raise FenError(Message("generals-face", "the generals face each other"))
     if checker != NOWHERE:
         raise FenError(refusals.CHECK_LEFT.given(waiter=SIDES[waiter], side=SIDES[mover]))
-    now(position).checker = find_checker(position, general_point(position, mover), waiter)
+    now(position).checker = checker_of(position, mover)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from movegen.jit.language import int8, int16, int64, listed, table
+from movegen.jit.language import int8, int16, int64, kernel, listed, table
 from movegen.outcome import RED
 from movegen.xiangqi.pieces import (
     ADVISOR,
@@ -12,6 +12,7 @@ from movegen.xiangqi.pieces import (
     HORSE,
     KINDS,
     PIECES,
+    SLOTS,
     SOLDIER,
     kind_of,
     piece_of,
@@ -105,11 +106,6 @@ def LEAP_TARGET(piece: int, point: int, index: int) -> int:
     return leaps(piece, point)[index][1] if index < len(leaps(piece, point)) else NOWHERE
 
 
-@table(int8, PIECES, POINTS + 1, 8)
-def LEAP_LEG(piece: int, point: int, index: int) -> int:
-    return leaps(piece, point)[index][0] if index < len(leaps(piece, point)) else NOWHERE
-
-
 # A side's pieces are kept as two overlapping 64-point windows on the board, the first points and
 # the last. One or the other holds all that a leap from any point can reach.
 WINDOW_START = listed(int8, (0, POINTS - 64))
@@ -129,6 +125,13 @@ def WINDOW_BIT(window: int, point: int) -> int:
 @table(int64, PIECES, POINTS + 1)
 def LEAP_BITS(piece: int, origin: int) -> int:
     return sum(WINDOW_BIT[WINDOW[origin], target] for _, target in leaps(piece, origin))
+
+
+@table(int64, POINTS, 16)
+def HORSE_BITS(origin: int, blocked: int) -> int:
+    """The same for a horse, less the leaps whose direction has its bit set in `blocked`."""
+    free = (to for leg, to in leaps(HORSE, origin) if not blocked >> DIRECTION[origin, leg] & 1)
+    return sum(WINDOW_BIT[WINDOW[origin], target] for target in free)
 
 
 @table(int8, POINTS, POINTS)
@@ -179,47 +182,81 @@ def CORNER(on_file: int, on_rank: int) -> int:
     return point_at(on_file % FILES, on_rank // FILES)
 
 
-@table(int8, POINTS, POINTS)
-def MAY_SHIELD(general: int, point: int) -> bool:
-    """Whether filling or emptying the point could matter to a general: a line of its, or a leg."""
-    files, ranks = abs(general % FILES - point % FILES), abs(general // FILES - point // FILES)
-    return files == 0 or ranks == 0 or files == ranks == 1
-
-
-# A line is a file or a rank, kept as a word with a bit for each occupied point. The low half reads
-# north or east and the high half south or west, so looking any way is one shift. Three bits stand
-# for the wall past each end, so that there is always a first, second and third piece to find.
-LINES = FILES + RANKS
-HALF = 32
+# A line is a file or a rank, kept as one word. Its low bits are the slots of the pieces on it.
+# Above them it has a bit for each occupied point, twice: reading north or east, then south or west,
+# so that looking any way is one shift. Bits stand for the wall past each end, so that there is
+# always a first, second and third piece to find.
+WALL_BITS = 3
+FORWARD, BACKWARD = SLOTS, SLOTS + RANKS + WALL_BITS
+BORDER = 2  # Blank lines beside the files and the ranks, as far as a leap reaches.
+FIRST_FILE, FIRST_RANK = BORDER, FILES + 2 * BORDER
+LINES = FIRST_RANK + RANKS + BORDER
 
 
 def line_length(line: int) -> int:
-    return RANKS if line < FILES else FILES
+    return RANKS if line < FIRST_RANK else FILES
 
 
 def empty_line(line: int) -> int:
-    walls = 0b111 << line_length(line)
-    return walls | walls << HALF
+    walls = (1 << WALL_BITS) - 1 << line_length(line)
+    return walls << FORWARD | walls << BACKWARD
 
 
 @table(int8, 4, POINTS)
 def LINE(direction: int, point: int) -> int:
-    return point % FILES if direction in (NORTH, SOUTH) else FILES + point // FILES
+    rank, file = divmod(point, FILES)
+    return FIRST_FILE + file if direction in (NORTH, SOUTH) else FIRST_RANK + rank
+
+
+def place_on_line(direction: int, point: int) -> int:
+    return point // FILES if direction in (NORTH, SOUTH) else point % FILES
 
 
 @table(int8, 4, POINTS)
 def LINE_SHIFT(direction: int, point: int) -> int:
     """The shift that brings the next point in that direction down to bit 0."""
-    place = point // FILES if direction in (NORTH, SOUTH) else point % FILES
     if direction in (NORTH, EAST):
-        return place + 1
-    return HALF + line_length(LINE[direction, point]) - place
+        return FORWARD + place_on_line(direction, point) + 1
+    return BACKWARD + line_length(LINE[direction, point]) - place_on_line(direction, point)
 
 
 @table(int64, 2, POINTS)
 def LINE_BITS(axis: int, point: int) -> int:
     """A point's two bits in its file (axis 0) or its rank (axis 1)."""
     return sum(1 << LINE_SHIFT[direction, point] - 1 for direction in (2 * axis, 2 * axis + 1))
+
+
+@table(int16, LINES, POINTS)
+def BIT_ON_LINE(line: int, point: int) -> int:
+    """A point's bit among a line's FORWARD ones, or 0 if it lies elsewhere."""
+    return sum(1 << place_on_line(way, point) for way in (NORTH, EAST) if LINE[way, point] == line)
+
+
+@table(int8, LINES, RANKS)
+def POINT_ON_LINE(line: int, place: int) -> int:
+    if line < FIRST_RANK:
+        return point_at(line - FIRST_FILE, place)
+    return point_at(place, line - FIRST_RANK)
+
+
+@table(int16, POINTS, POINTS)
+def WAY_TO(target: int, origin: int) -> int:
+    """A move's *way*: the points that it passes over, as a line and some places on it."""
+    if (direction := DIRECTION[origin, target]) != NO_DIRECTION:
+        line, gaps = LINE[direction, origin], range(GAP[origin, target])
+        return line << RANKS | sum(BIT_ON_LINE[line, RAY[origin, direction, gap]] for gap in gaps)
+    leg = LEG[origin, target]
+    return 0 if leg == OPEN else LINE[NORTH, leg] << RANKS | BIT_ON_LINE[LINE[NORTH, leg], leg]
+
+
+@kernel
+def line_of(way: int) -> int:
+    return way >> RANKS
+
+
+@kernel
+def places_of(way: int) -> int:
+    return way & (1 << RANKS) - 1
 
 
 @cache

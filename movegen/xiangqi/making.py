@@ -5,15 +5,14 @@ from movegen.loops import (
     count_seen,
 )
 from movegen.moves import NO_MOVE, origin_of, target_of
-from movegen.xiangqi.attacks import find_checker, may_give_check
+from movegen.xiangqi.attacks import checker_by_last_move
 from movegen.xiangqi.geometry import NOWHERE
 from movegen.xiangqi.pieces import EMPTY
 from movegen.xiangqi.position import (
     PIECE_KEY,
+    STRUCTURE_MASK,
     Position,
     State,
-    flip_army,
-    general_point,
     now,
     slide,
     slide_back,
@@ -37,17 +36,12 @@ def make(position: Position, move: int) -> None:
     before, after = now(position), position.history[position.ply + 1]
     after.key = key_after(position, move)
     after.move = move
-    after.mover = position.board[origin]
-    after.victim = slide(position, origin, target)
-    if after.victim != EMPTY:
-        after.victim_slot = position.slots[target]
-        position.points[after.victim_slot] = NOWHERE
-        position.counts[after.victim] -= 1
-        flip_army(position, side ^ 1, target)
-    move_piece(position, side, origin, target)
-    general = general_point(position, side ^ 1)
-    may_check = may_give_check(general, origin, target)
-    after.checker = find_checker(position, general, side) if may_check else NOWHERE
+    after.mover, after.victim = position.board[origin], position.board[target]
+    moved = PIECE_KEY[after.mover, origin] ^ PIECE_KEY[after.mover, target]
+    taken = PIECE_KEY[after.victim, target] & STRUCTURE_MASK[after.victim]
+    after.structures = before.structures ^ moved & STRUCTURE_MASK[after.mover] ^ taken
+    after.victim_slot = slide(position, origin, target)
+    after.checker = checker_by_last_move(position, side)
     count_ply(before, after, side)
     count_seen(position, before.key, 1)
     position.side ^= 1
@@ -57,14 +51,7 @@ def make(position: Position, move: int) -> None:
 @kernel
 def unmake(position: Position) -> None:
     last = now(position)
-    origin, target = origin_of(last.move), target_of(last.move)
-    slide_back(position, origin, target, last.victim)
-    move_piece(position, position.side ^ 1, target, origin)
-    if last.victim != EMPTY:
-        position.slots[target] = last.victim_slot
-        position.points[last.victim_slot] = target
-        position.counts[last.victim] += 1
-        flip_army(position, position.side, target)
+    slide_back(position, origin_of(last.move), target_of(last.move), last.victim_slot)
     position.side ^= 1
     position.ply -= 1
     count_seen(position, now(position).key, -1)
@@ -73,7 +60,7 @@ def unmake(position: Position) -> None:
 @kernel
 def make_null_move(position: Position) -> None:
     before, after = now(position), position.history[position.ply + 1]
-    after.key = before.key ^ BLACK_TO_MOVE
+    after.key, after.structures = before.key ^ BLACK_TO_MOVE, before.structures
     after.move = NO_MOVE
     after.mover = after.victim = EMPTY
     after.checker = NOWHERE
@@ -87,16 +74,6 @@ def make_null_move(position: Position) -> None:
 def unmake_null_move(position: Position) -> None:
     position.side ^= 1
     position.ply -= 1
-
-
-@kernel
-def move_piece(position: Position, side: int, origin: int, target: int) -> None:
-    """The part of a move that `slide` leaves out."""
-    flip_army(position, side, origin)
-    flip_army(position, side, target)
-    slot = position.slots[origin]
-    position.slots[target] = slot
-    position.points[slot] = target
 
 
 @kernel

@@ -31,6 +31,25 @@ PIECES = 16
 ARMY = listed(int8, (0, 5, 2, 2, 2, 2, 2, 1))
 FIRST_SLOT = listed(int8, (0, 0, 5, 7, 9, 11, 13, 15))
 SLOTS_A_SIDE = 16
+SLOTS = 2 * SLOTS_A_SIDE
+NO_SLOT = -1
+
+
+def slots_of_kind(kind: int) -> int:
+    return sum((1 << ARMY[kind]) - 1 << FIRST_SLOT[kind] + start for start in (0, SLOTS_A_SIDE))
+
+
+# Sets of slots, a bit for each. A side's cheapest pieces have its lowest bits.
+RED_SLOTS = (1 << SLOTS_A_SIDE) - 1
+SOLDIER_SLOTS, GENERAL_SLOTS = slots_of_kind(SOLDIER), slots_of_kind(GENERAL)
+ADVISOR_SLOTS, ELEPHANT_SLOTS = slots_of_kind(ADVISOR), slots_of_kind(ELEPHANT)
+HORSE_SLOTS, CANNON_SLOTS, CHARIOT_SLOTS = map(slots_of_kind, (HORSE, CANNON, CHARIOT))
+
+
+@table(int8, SLOTS)
+def PIECE_IN(slot: int) -> int:
+    side, place = divmod(slot, SLOTS_A_SIDE)
+    return piece_of(side, max(kind for kind in KINDS if FIRST_SLOT[kind] <= place))
 
 
 @table(int8, 2, WALL + 1)
@@ -61,6 +80,11 @@ def belongs_to(side: int, piece: int) -> bool:
 @kernel
 def first_slot(side: int, kind: int) -> int:
     return side * SLOTS_A_SIDE + FIRST_SLOT[kind]
+
+
+@kernel
+def slots_of(side: int) -> int:
+    return RED_SLOTS << side * SLOTS_A_SIDE
 
 
 def name_of(piece: int) -> Message:

@@ -5,6 +5,7 @@ from movegen.jit.language import (
     Array,
     Record,
     array,
+    inlined,
     int8,
     int16,
     int32,
@@ -29,10 +30,26 @@ from movegen.xiangqi.geometry import (
     POINTS,
     WINDOW_BIT,
 )
-from movegen.xiangqi.pieces import EMPTY, GENERAL, PIECES, SLOTS_A_SIDE, first_slot
+from movegen.xiangqi.pieces import (
+    CANNON,
+    CHARIOT,
+    EMPTY,
+    GENERAL,
+    HORSE,
+    NO_SLOT,
+    PIECE_IN,
+    PIECES,
+    SLOTS,
+    SLOTS_A_SIDE,
+    SOLDIER,
+    first_slot,
+    kind_of,
+    side_of,
+)
 from movegen.zobrist import zobrist_key
 
 WXF, CHESMAYNE, CHINESE, ONLINE, CHECKS_ONLY, NO_JUDGEMENT = range(6)
+STRUCTURE_BITS = 15  # Four such keys share a word.
 
 
 @table(int64, PIECES, POINTS)
@@ -40,13 +57,22 @@ def PIECE_KEY(piece: int, point: int) -> int:
     return 0 if piece == EMPTY else zobrist_key(piece * POINTS + point)
 
 
+@table(int64, PIECES)
+def STRUCTURE_MASK(piece: int) -> int:
+    """Its part of a structure key: the soldiers', the camps', or Red's or Black's attackers'."""
+    kind = kind_of(piece)
+    part = 2 + side_of(piece) if kind in (HORSE, CANNON, CHARIOT) else int(kind != SOLDIER)
+    return (1 << STRUCTURE_BITS) - 1 << STRUCTURE_BITS * part
+
+
 @record
 class State(Record):
     """One ply of the game: the move that was made, and what held after it."""
 
     key: int
-    move: int = stored_as(int32)
+    structures: int  # A short key for each slowly changing part of the position.
     quiet_plies: int = stored_as(int32)  # Toward the move limit, which skips excess checks.
+    move: int = stored_as(int16)
     reversible: int = stored_as(int16)  # Plies back to a capture, a pass or the start.
     checks: Array[int] = array(int16, 2)  # By each side since the last capture.
     mover: int = stored_as(int8)
@@ -65,7 +91,7 @@ class Position(Record):
     armies: Array[Array[int]] = array(int64, 2, 2)  # By side and window.
     board: Array[int] = array(int8, POINTS + 2)  # The piece on each point.
     slots: Array[int] = array(int8, POINTS)  # The slot of the piece on each occupied point.
-    points: Array[int] = array(int8, 2 * SLOTS_A_SIDE)  # The point of each slot.
+    points: Array[int] = array(int8, SLOTS)  # The point of each slot.
     counts: Array[int] = array(int8, PIECES)
     seen: Array[int] = array(int16, SEEN_SIZE)
     scratch: MoveList
@@ -110,37 +136,61 @@ def placement(position: Position, move: int) -> int:
     return PLACEMENT[position.board[origin_of(move)], target_of(move)]
 
 
-@kernel
-def flip_occupancy(position: Position, point: int) -> None:
-    position.lines[LINE[NORTH, point]] ^= LINE_BITS[0, point]
-    position.lines[LINE[EAST, point]] ^= LINE_BITS[1, point]
+@inlined
+def flip_lines(position: Position, slot: int, point: int) -> None:
+    position.lines[LINE[NORTH, point]] ^= LINE_BITS[0, point] | 1 << slot
+    position.lines[LINE[EAST, point]] ^= LINE_BITS[1, point] | 1 << slot
 
 
-@kernel
-def flip_army(position: Position, side: int, point: int) -> None:
+@inlined
+def flip_slot(position: Position, slot: int, point: int) -> None:
+    flip_lines(position, slot, point)
     for window in range(2):
-        position.armies[side][window] ^= WINDOW_BIT[window, point]
+        position.armies[slot // SLOTS_A_SIDE][window] ^= WINDOW_BIT[window, point]
+
+
+@inlined
+def lift(position: Position, slot: int, point: int) -> None:
+    position.board[point] = EMPTY
+    flip_slot(position, slot, point)
+
+
+@inlined
+def put(position: Position, slot: int, point: int) -> None:
+    position.board[point] = PIECE_IN[slot]
+    position.slots[point], position.points[slot] = slot, point
+    flip_slot(position, slot, point)
 
 
 @kernel
-def slide(position: Position, origin: int, target: int) -> int:
-    """Move a piece on the board and the lines alone, and return what it took.
+def add_piece(position: Position, slot: int, point: int) -> None:
+    put(position, slot, point)
+    position.counts[PIECE_IN[slot]] += 1
 
-    That is enough to look for attacks. `slide_back` must follow.
-    """
-    victim = position.board[target]
-    position.board[target] = position.board[origin]
-    position.board[origin] = EMPTY
-    flip_occupancy(position, origin)
-    if victim == EMPTY:
-        flip_occupancy(position, target)
+
+@kernel
+def remove_piece(position: Position, slot: int, point: int) -> None:
+    lift(position, slot, point)
+    position.points[slot] = NOWHERE
+    position.counts[PIECE_IN[slot]] -= 1
+
+
+@inlined
+def slide(position: Position, origin: int, target: int) -> int:
+    """Move a piece, but leave the turn and the history alone. Return the slot that it took."""
+    slot, victim = position.slots[origin], NO_SLOT
+    if position.board[target] != EMPTY:
+        victim = position.slots[target]
+        remove_piece(position, victim, target)
+    lift(position, slot, origin)
+    put(position, slot, target)
     return victim
 
 
-@kernel
+@inlined
 def slide_back(position: Position, origin: int, target: int, victim: int) -> None:
-    position.board[origin] = position.board[target]
-    position.board[target] = victim
-    flip_occupancy(position, origin)
-    if victim == EMPTY:
-        flip_occupancy(position, target)
+    slot = position.slots[target]
+    lift(position, slot, target)
+    put(position, slot, origin)
+    if victim != NO_SLOT:
+        add_piece(position, victim, target)

@@ -1,8 +1,16 @@
 """Pseudo-legal moves: those that obey the way a piece moves, though they may expose the general."""
 
 from movegen.jit.language import inlined, kernel, lowest_bit, without_lowest_bit
-from movegen.moves import MoveList, add_if, move_between, origin_of, target_of
-from movegen.xiangqi.attacks import ahead, aims_at_general, can_reach, piece_ahead
+from movegen.moves import NO_MOVE, MoveList, add_if, move_between, origin_of, target_of
+from movegen.xiangqi.attacks import (
+    ahead,
+    aimed_at,
+    aims_at_general,
+    blockers,
+    can_reach,
+    horse_reach,
+    piece_ahead,
+)
 from movegen.xiangqi.geometry import (
     CORNER,
     DIRECTION,
@@ -21,6 +29,7 @@ from movegen.xiangqi.pieces import (
     ADVISOR,
     ARMY,
     CANNON,
+    CANNON_SLOTS,
     CHARIOT,
     ELEPHANT,
     EMPTY,
@@ -29,7 +38,9 @@ from movegen.xiangqi.pieces import (
     SOLDIER,
     belongs_to,
     first_slot,
+    kind_of,
     piece_of,
+    side_of,
 )
 from movegen.xiangqi.position import Position, general_point
 
@@ -96,17 +107,48 @@ def add_army_moves(position: Position, side: int, wanted: int, moves: MoveList) 
 
 
 @inlined
+def add_moves_to(position: Position, target: int, movers: int, moves: MoveList) -> None:
+    """Those of some slots, to a point that is empty or their enemy's."""
+    aimed = aimed_at(position, target, is_general=False) & movers
+    hoppers = CANNON_SLOTS * (position.board[target] != EMPTY)
+    while aimed:
+        slot = lowest_bit(aimed)
+        aimed, origin = without_lowest_bit(aimed), position.points[slot]
+        is_open = blockers(position, origin, target, NO_MOVE) == hoppers >> slot & 1
+        add_if(is_open, moves, move_between(origin, target))
+
+
+@kernel
+def add_moves_from(position: Position, origin: int, moves: MoveList) -> None:
+    side, kind = side_of(position.board[origin]), kind_of(position.board[origin])
+    if kind == CANNON or kind == CHARIOT:
+        add_line_moves_from(position, side, kind, origin, ALL_MOVES, moves)
+    else:
+        add_leaps_from(position, side, kind, origin, ALL_MOVES, moves)
+
+
+@inlined
 def add_leaps(position: Position, side: int, kind: int, wanted: int, moves: MoveList) -> None:
     for index in range(ARMY[kind]):
         origin = position.points[first_slot(side, kind) + index]
-        window = WINDOW[origin]
-        targets = LEAP_BITS[piece_of(side, kind), origin] & landings(position, side, window, wanted)
-        while targets:
-            target = WINDOW_START[window] + lowest_bit(targets)
-            targets = without_lowest_bit(targets)
-            may_be_blocked = kind == HORSE or kind == ELEPHANT
-            is_free = not may_be_blocked or position.board[LEG[origin, target]] == EMPTY
-            add_if(is_free, moves, move_between(origin, target))
+        add_leaps_from(position, side, kind, origin, wanted, moves)
+
+
+@inlined
+def add_leaps_from(
+    position: Position, side: int, kind: int, origin: int, wanted: int, moves: MoveList
+) -> None:
+    if kind == HORSE:
+        targets = 0 if origin == NOWHERE else horse_reach(position, origin)
+    else:
+        targets = LEAP_BITS[piece_of(side, kind), origin]
+    window = WINDOW[origin]
+    targets &= landings(position, side, window, wanted)
+    while targets:
+        target = WINDOW_START[window] + lowest_bit(targets)
+        targets = without_lowest_bit(targets)
+        is_free = kind != ELEPHANT or position.board[LEG[origin, target]] == EMPTY
+        add_if(is_free, moves, move_between(origin, target))
 
 
 @inlined
@@ -119,18 +161,24 @@ def landings(position: Position, side: int, window: int, wanted: int) -> int:
 def add_line_moves(position: Position, side: int, kind: int, wanted: int, moves: MoveList) -> None:
     for index in range(ARMY[kind]):
         origin = position.points[first_slot(side, kind) + index]
-        if origin == NOWHERE:
-            continue
-        for direction in range(4):
-            if wanted & QUIET_MOVES:
-                add_slides(position, origin, direction, moves)
-            if wanted & CAPTURES:
-                target = piece_ahead(position, origin, direction, 1 if kind == CANNON else 0)
-                is_enemy = belongs_to(side ^ 1, position.board[target])
-                if wanted == ALL_MOVES and kind == CHARIOT:  # It is the ray's next move.
-                    moves.count += is_enemy
-                else:
-                    add_if(is_enemy, moves, move_between(origin, target))
+        if origin != NOWHERE:
+            add_line_moves_from(position, side, kind, origin, wanted, moves)
+
+
+@inlined
+def add_line_moves_from(
+    position: Position, side: int, kind: int, origin: int, wanted: int, moves: MoveList
+) -> None:
+    for direction in range(4):
+        if wanted & QUIET_MOVES:
+            add_slides(position, origin, direction, moves)
+        if wanted & CAPTURES:
+            target = piece_ahead(position, origin, direction, 1 if kind == CANNON else 0)
+            is_enemy = belongs_to(side ^ 1, position.board[target])
+            if wanted == ALL_MOVES and kind == CHARIOT:  # It is the ray's next move.
+                moves.count += is_enemy
+            else:
+                add_if(is_enemy, moves, move_between(origin, target))
 
 
 @inlined

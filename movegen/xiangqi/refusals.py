@@ -2,11 +2,11 @@
 
 from movegen import refusals
 from movegen.messages import Message, PointName
-from movegen.moves import origin_of, target_of
+from movegen.moves import move_between, origin_of, target_of
 from movegen.outcome import (
     SIDES,
 )
-from movegen.xiangqi.attacks import can_reach, find_checker, in_check
+from movegen.xiangqi.attacks import can_reach, checker_after, in_check
 from movegen.xiangqi.geometry import (
     DIRECTION,
     NO_DIRECTION,
@@ -29,7 +29,7 @@ from movegen.xiangqi.pieces import (
     kind_of,
     name_of,
 )
-from movegen.xiangqi.position import Position, general_point, slide, slide_back
+from movegen.xiangqi.position import Position, general_point
 
 HOW_IT_MOVES = {
     SOLDIER: Message(
@@ -106,9 +106,7 @@ def why_no_leap(position: Position, origin: int, target: int) -> Message:
 def why_forbidden(position: Position, origin: int, target: int) -> Message:
     side = position.side
     general = general_point(position, side)
-    victim = slide(position, origin, target)
-    checker = find_checker(position, target if origin == general else general, side ^ 1)
-    slide_back(position, origin, target, victim)
+    checker = checker_after(position, side, move_between(origin, target))
     if checker == NOWHERE:
         return Message(
             "fourth-check",

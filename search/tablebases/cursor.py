@@ -13,7 +13,6 @@ from movegen.jit.language import (
 )
 from movegen.moves import MAX_MOVES, MoveList, add_if, move_between, origin_of, target_of
 from movegen.outcome import RED
-from movegen.xiangqi.attacks import find_checker
 from movegen.xiangqi.board import XiangqiBoard
 from movegen.xiangqi.fen import empty_board
 from movegen.xiangqi.geometry import LEAP_TARGET, LEG, NOWHERE, POINTS, SOLDIER_ORIGIN
@@ -32,7 +31,7 @@ from movegen.xiangqi.pieces import (
     piece_of,
     side_of,
 )
-from movegen.xiangqi.position import Position, flip_army, flip_occupancy, general_point
+from movegen.xiangqi.position import Position, lift, put
 from movegen.xiangqi.pseudo_legal import QUIET_MOVES, add_leaps, add_line_moves, add_quiet_moves
 from search.tablebases.camps import (
     AS_RED,
@@ -68,7 +67,6 @@ class Group(Record):
     stride: int
     guards: int
     members: int
-    pieces: Array[int] = array(int8, CAMP_PIECES)
     slots: Array[int] = array(int8, CAMP_PIECES)
     prefix: int  # The index as far as this group's digit.
     digit: int
@@ -106,7 +104,7 @@ class Cursor(Record):
                 member, first = piece_of(side, kind), first_slot(side, kind)
                 self.position.counts[member] = counts[member]
                 for slot in range(first, first + counts[member]):
-                    group.pieces[group.members], group.slots[group.members] = member, slot
+                    group.slots[group.members] = slot
                     group.members += 1
                     self.group_of[slot] = number
 
@@ -124,10 +122,10 @@ def seek(cursor: Cursor, index: int) -> bool:
         group.digit = group.prefix - prefix * group.size
     while cursor.placed > kept:
         cursor.placed -= 1
-        lift(cursor.position, cursor.groups[cursor.placed])
+        lift_group(cursor.position, cursor.groups[cursor.placed])
     while cursor.placed < cursor.group_count:
         group = cursor.groups[cursor.placed]
-        if not put(cursor.position, group):
+        if not put_group(cursor.position, group):
             return False
         group.image = cursor.groups[cursor.placed - 1].image if cursor.placed else 0
         if group.piece != cursor.folded:
@@ -137,16 +135,13 @@ def seek(cursor: Cursor, index: int) -> bool:
 
 
 @kernel
-def lift(position: Position, group: Group) -> None:
+def lift_group(position: Position, group: Group) -> None:
     for member in range(group.members):
-        point = position.points[group.slots[member]]
-        position.board[point] = EMPTY
-        flip_occupancy(position, point)
-        flip_army(position, side_of(group.piece), point)
+        lift(position, group.slots[member], position.points[group.slots[member]])
 
 
 @kernel
-def put(position: Position, group: Group) -> bool:
+def put_group(position: Position, group: Group) -> bool:
     side, kind, rest = side_of(group.piece), kind_of(group.piece), group.digit
     for member in range(group.members):
         if kind == GENERAL:
@@ -162,18 +157,10 @@ def put(position: Position, group: Group) -> bool:
         if position.board[point] != EMPTY:
             return False
     for member in range(group.members):
-        point = position.points[group.slots[member]]
-        position.board[point], position.slots[point] = group.pieces[member], group.slots[member]
-        flip_occupancy(position, point)
-        flip_army(position, side, point)
+        put(position, group.slots[member], position.points[group.slots[member]])
     if kind == GENERAL:
         group.key = camp_key(position, side, 0)
     return True
-
-
-@kernel
-def checker_of(position: Position, side: int) -> int:
-    return find_checker(position, general_point(position, side), side ^ 1)
 
 
 @kernel

@@ -2,14 +2,13 @@
 
 from movegen.jit.language import Array, Record, array, int8, kernel, pointer, record
 from movegen.outcome import BLACK, RED
-from movegen.xiangqi.attacks import find_checker
+from movegen.xiangqi.attacks import checker_of
 from movegen.xiangqi.geometry import FILES, NOWHERE
 from movegen.xiangqi.pieces import (
     ADVISOR,
     CHARIOT,
     ELEPHANT,
     EMPTY,
-    GENERAL,
     HORSE,
     SOLDIER,
     first_slot,
@@ -17,11 +16,11 @@ from movegen.xiangqi.pieces import (
 )
 from movegen.xiangqi.position import (
     Position,
-    flip_occupancy,
+    add_piece,
     general_point,
     now,
+    remove_piece,
     slide,
-    slide_back,
 )
 from search import scores
 from search.scores import MATE, MAX_EVAL, NO_SCORE, RULE_WIN, SLOWEST_MATE
@@ -29,7 +28,7 @@ from search.tablebases.cache import ARMIES, ARMY_DIGIT, NO_TABLE, Cache, look_up
 from search.tablebases.codes import BY_RULE, DRAW, ROOM_FOR_RULE_WIN, is_mate, is_win
 
 TABLE_WIN = RULE_WIN - 1_000  # By rule, or a mate that takes longer than the move limit.
-GUARD_SLOTS = 4
+GUARDS_A_SIDE = 4
 
 # The evaluation of a position that would be won if the winner had no guards.
 LIKELY_WIN, LIKELY_WIN_PER_PLY, LIKELY_WIN_LONGEST = 2_000, 12, 100
@@ -43,7 +42,7 @@ class TableProbe(Record):
     gives_hints: bool
     hits: int
     cache: Array[Cache] = pointer(Cache)
-    lifted: Array[int] = array(int8, GUARD_SLOTS)
+    lifted: Array[int] = array(int8, GUARDS_A_SIDE)
 
 
 @kernel
@@ -105,38 +104,36 @@ def with_hint(probe: TableProbe, position: Position, evaluation: int) -> int:
 def code_without_guards(probe: TableProbe, position: Position, side: int) -> int:
     """If the generals would then face each other, that side's stands one step aside."""
     swap_guards(probe, position, side, True)
-    general, enemy = general_point(position, side), general_point(position, side ^ 1)
-    aside = general
-    if find_checker(position, enemy, side) == general:
+    aside = general = general_point(position, side)
+    if checker_of(position, side ^ 1) == general:
         aside += 1 if general % FILES <= FILES // 2 else -1
     code = NO_TABLE
     if aside == general:
         code = code_if_legal(probe, position)
     elif position.board[aside] == EMPTY:
         slide(position, general, aside)
-        position.points[first_slot(side, GENERAL)] = aside
         code = code_if_legal(probe, position)
-        position.points[first_slot(side, GENERAL)] = general
-        slide_back(position, general, aside, EMPTY)
+        slide(position, aside, general)
     swap_guards(probe, position, side, False)
     return code
 
 
 @kernel
 def code_if_legal(probe: TableProbe, position: Position) -> int:
-    checker = find_checker(position, general_point(position, position.side ^ 1), position.side)
+    checker = checker_of(position, position.side ^ 1)
     return look_up(probe.cache[0], position) if checker == NOWHERE else NO_TABLE
 
 
 @kernel
 def swap_guards(probe: TableProbe, position: Position, side: int, is_lifting: bool) -> None:
     """Take a side's guards off the board, or put them back."""
-    for member in range(GUARD_SLOTS):
-        slot, piece = first_slot(side, ADVISOR) + member, piece_of(side, ADVISOR + member // 2)
+    for member in range(GUARDS_A_SIDE):
+        slot = first_slot(side, ADVISOR) + member
         if is_lifting:
             probe.lifted[member] = position.points[slot]
-        if (point := probe.lifted[member]) != NOWHERE:
-            position.points[slot] = NOWHERE if is_lifting else point
-            position.board[point] = EMPTY if is_lifting else piece
-            position.counts[piece] += -1 if is_lifting else 1
-            flip_occupancy(position, point)
+        if (point := probe.lifted[member]) == NOWHERE:
+            continue
+        if is_lifting:
+            remove_piece(position, slot, point)
+        else:
+            add_piece(position, slot, point)

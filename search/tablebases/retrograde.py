@@ -6,9 +6,8 @@ minus a loss, as it may yet lose more slowly.
 """
 
 from movegen.jit.language import Array, Record, array, int8, int16, int64, kernel, pointer, record
-from movegen.moves import origin_of, target_of
 from movegen.outcome import BLACK, RED
-from movegen.xiangqi.attacks import keeps_general_safe
+from movegen.xiangqi.attacks import checker_of, keeps_general_safe
 from movegen.xiangqi.geometry import ACROSS_RIVER, FILES, NOWHERE
 from movegen.xiangqi.making import make, unmake
 from movegen.xiangqi.pieces import PIECES, SOLDIER, first_slot, piece_of
@@ -18,7 +17,6 @@ from search.tablebases.camps import SYMMETRIC_CAMPS
 from search.tablebases.codes import BY_RULE, DRAW, MATED, NEVER, code_before, is_loss, merit
 from search.tablebases.cursor import (
     Cursor,
-    checker_of,
     folded_camp,
     list_predecessors,
     list_successors,
@@ -79,7 +77,7 @@ def best_capture(table: OpenTable, side: int) -> int:
     best = MATED
     for number in range(moves.count):
         move = moves.moves[number]
-        if keeps_general_safe(position, origin_of(move), target_of(move)):
+        if keeps_general_safe(position, move):
             make(position, move)
             code = code_before(code_after_capture(table), True)
             unmake(position)

@@ -6,7 +6,7 @@ proved by induction, but for the losses that a perpetual begins with, which are 
 
 from movegen.jit.language import kernel
 from movegen.outcome import BLACK, RED
-from movegen.xiangqi.attacks import in_check
+from movegen.xiangqi.attacks import checker_of, in_check
 from movegen.xiangqi.chase import chased_by_last_move
 from movegen.xiangqi.fen import fen_of
 from movegen.xiangqi.geometry import NOWHERE
@@ -15,7 +15,7 @@ from movegen.xiangqi.making import make, unmake
 from movegen.xiangqi.pieces import EMPTY
 from movegen.xiangqi.position import is_capture, now
 from search.tablebases.codes import BY_RULE, MATED, code_before, is_loss, merit
-from search.tablebases.cursor import checker_of, seek
+from search.tablebases.cursor import seek
 from search.tablebases.index import index_of
 from search.tablebases.perpetuals import CHECKING, Subgraph, entry_here
 from search.tablebases.retrograde import OpenTable, code_after_capture

@@ -66,6 +66,7 @@ def play_shard(job: tuple[Recipe, int]) -> tuple[int, list[PlayedGame]]:
         if fen is None:
             is_played_out = chance.random() < PLAYED_OUT_SHARE or not trainer.adjudicates
             game.adjudication = PLAYED_OUT if is_played_out else USUAL
+            game.is_thrifty = not is_played_out
             scatter_random_moves(game, chance)
         new_game(fen, recipe.variant).copy_board_to(worker.board)
         ruling = IN_PLAY

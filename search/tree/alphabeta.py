@@ -37,6 +37,7 @@ from search.tree.worker import (
     NO_QUIET_MOVE,
     Worker,
     extend_pv,
+    look_for_threats,
     make_move,
     make_null_move,
     node_at,
@@ -84,7 +85,6 @@ def search(worker: Worker, ply: int, alpha: int, beta: int, depth: int, is_cut: 
     if (is_pv or is_cut) and ply > 0 and reductions.is_unguided(worker, entry, depth):
         depth -= 1
 
-    worker.evaluator.find_threats(board, node.threats)
     extension = 0
     if reductions.may_be_singular(worker, ply, entry, depth):
         extension, score = singular_search(worker, ply, entry, beta, depth)
@@ -197,6 +197,8 @@ def search_moves(
             continue
         node.move_count += 1
         is_quiet = not board.is_capture(move)
+        if is_quiet or node.move_count > 1:
+            look_for_threats(worker, node)
         history = quiet_history(worker, ply, move) if is_quiet else capture_history(worker, move)
         if pruning.may_prune_moves(worker, ply, best_score):
             if pruning.is_hopeless(worker, ply, move, history, alpha, depth):

@@ -15,6 +15,7 @@ def begin(worker: Worker) -> None:
     worker.nodes = worker.seldepth = worker.no_null_move_until = 0
     worker.root_ply = worker.board.ply
     worker.best_move = NO_MOVE
+    worker.evaluator.evaluate(worker.board, 0)  # Later evaluations are updated from this one.
     worker.board.list_legal(worker.root_moves)
     worker.legal_moves = worker.root_moves.count
     for ply in range(-LOOK_BACK, 1):

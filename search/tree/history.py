@@ -13,6 +13,7 @@ from search.tree.worker import (
     VICTIM_CLASSES,
     StackEntry,
     Worker,
+    look_for_threats,
     node_at,
 )
 
@@ -130,7 +131,7 @@ def reward_continuations(worker: Worker, ply: int, placement: int, bonus: int) -
 def learn_from_tt_cutoff(worker: Worker, ply: int, move: int, depth: int) -> None:
     board, parent = worker.board, node_at(worker, ply - 1)
     if move != NO_MOVE and not board.is_capture(move) and board.is_pseudo_legal(move):
-        worker.evaluator.find_threats(board, node_at(worker, ply).threats)
+        look_for_threats(worker, node_at(worker, ply))
         reward(worker, ply, move, bonus_at(worker, depth) // 2)
     if parent.butterfly_index != NO_QUIET_MOVE and parent.move_count < 3:
         reward_continuations(worker, ply - 1, parent.context, -malus_at(worker, depth))
@@ -164,7 +165,7 @@ def correction(worker: Worker, ply: int) -> int:
         return 0
     board, total = worker.board, worker.histories.correction_by_moves[last_moves_key(worker, ply)]
     for which in range(STRUCTURES):
-        key = worker.evaluator.structure(board, ply, which)
+        key = worker.evaluator.structure(board, which)
         total += worker.histories.correction[board.side][which][key]
     return total * worker.margins.correction_weight >> 16
 
@@ -175,7 +176,7 @@ def update_correction(worker: Worker, ply: int, error: int, depth: int) -> None:
     bonus = max(-limit, min(limit, error * depth * worker.margins.correction_rate))
     nudge(worker.histories.correction_by_moves, last_moves_key(worker, ply), bonus)
     for which in range(STRUCTURES):
-        key = worker.evaluator.structure(board, ply, which)
+        key = worker.evaluator.structure(board, which)
         nudge(worker.histories.correction[board.side][which], key, bonus)
 
 

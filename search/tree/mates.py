@@ -18,7 +18,7 @@ from search.tree.transposition import (
     probe,
     store,
 )
-from search.tree.worker import Worker, make_move, must_abort, node_at
+from search.tree.worker import Worker, look_for_threats, make_move, must_abort, node_at
 
 # Keeps proofs apart from the ordinary search's entries, and those with other allowances.
 SALT = 0x2545F491_4F6CDD1D >> 8
@@ -68,7 +68,7 @@ def is_mated(worker: Worker, ply: int, moves: int, quiet_moves: int) -> bool:
     if board.ruling(worker.root_ply) != IN_PLAY:
         return False
     node.tried_count = 0
-    worker.evaluator.find_threats(board, node.threats)
+    look_for_threats(worker, node)
     start_picking(worker, ply, EVERYTHING, node.killer)
     has_move = False
     while (move := next_move(worker, ply)) != NO_MOVE:

@@ -3,7 +3,7 @@
 from movegen.jit.language import BLOCK, highest_in_block, kernel
 from movegen.moves import MAX_MOVES, NO_MOVE, add_if
 from search.tree.history import capture_history, continuation_history, ordering_history
-from search.tree.worker import Picker, Worker, node_at, prefetch_child
+from search.tree.worker import Picker, Worker, look_for_threats, node_at, prefetch_child
 
 TT_MOVE, LIST_CAPTURES, GOOD_CAPTURES, KILLER, LIST_QUIETS, QUIETS, LOSING_CAPTURES = range(7)
 LIST_EVASIONS, EVASIONS = range(7, 9)
@@ -106,6 +106,7 @@ def list_quiets(worker: Worker, ply: int) -> None:
     picker = node_at(worker, ply).picker
     picker.listed.count = 0
     if picker.wanted == EVERYTHING:
+        look_for_threats(worker, node_at(worker, ply))
         worker.board.add_quiet_moves(picker.listed)
         for index in range(picker.listed.count):
             rank(picker, index, quiet_merit(worker, ply, picker.listed.moves[index]))
@@ -170,9 +171,10 @@ def take_best(worker: Worker, picker: Picker, killer: int) -> int:
 
 @kernel
 def highest_rank(picker: Picker) -> int:
-    ranks, best = picker.ranks, TAKEN
+    ranks, start = picker.ranks, BLOCK
     if picker.listed.count <= 4:  # As captures mostly are. A vector would wait for the last store.
         return max(ranks[0], ranks[1], ranks[2], ranks[3])
-    for start in range(0, picker.listed.count, BLOCK):
-        best = max(best, highest_in_block(ranks, start))
+    best = highest_in_block(ranks, 0)
+    while start < picker.listed.count:
+        best, start = max(best, highest_in_block(ranks, start)), start + BLOCK
     return best

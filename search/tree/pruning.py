@@ -6,7 +6,7 @@ from search.evaluator import TARGET_ATTACKED
 from search.scores import MAX_EVAL, is_decisive
 from search.tree.history import capture_history, continuation_history
 from search.tree.margins import ONE_PLY
-from search.tree.picker import CAPTURES
+from search.tree.picker import CAPTURES, GOOD_CAPTURES
 from search.tree.reductions import base_reduction
 from search.tree.transposition import LOWER, NO_BOUND, TTEntry
 from search.tree.worker import NULL_MOVE, Worker, node_at
@@ -129,4 +129,6 @@ def is_hopeless_capture(
     if hope <= alpha and not board.gives_check(move):
         return True
     loss = max(0, margins.capture_loss_per_ply * depth + promise)
+    if node_at(worker, ply).picker.stage == GOOD_CAPTURES and loss >= margins.even_trade:
+        return False  # The picker has asked already.
     return not worker.evaluator.exchange_gains(board, move, -loss)

@@ -12,6 +12,7 @@ LONGEST_GAME = 400
 FIRST_DEPTH = 2  # Depth 1 would take a good part of so few nodes.
 HARD_LIMIT_FACTOR = 8
 DECIDED_PLIES, LEVEL_PLIES = 6, 16
+DULL_LEAD, DULL_QUIET_PLIES, THRIFT = 600, 20, 5
 
 
 @record
@@ -26,6 +27,7 @@ class SelfPlayGame(Record):
     """How a game is to be played, and its moves so far."""
 
     nodes: int  # A move's search ends with the first depth that brings it to this many.
+    is_thrifty: bool  # Whether to spend fewer on positions that have little to teach.
     adjudication: EarlyEnd
     dice: Array[int] = array(int32, LONGEST_GAME)  # Where not zero, picks a move at random.
     plies: int
@@ -49,11 +51,19 @@ def take_turn(worker: Worker, game: SelfPlayGame) -> int:
     if game.dice[game.plies]:
         move, score = random_move(worker, game.dice[game.plies]), NO_SCORE
     else:
-        think(worker, game.nodes)
+        think(worker, game.nodes // THRIFT if is_dull(worker, game) else game.nodes)
         move, score = worker.best_move, worker.best_score
     game.moves[game.plies], game.scores[game.plies] = move, score
     game.plies += 1
     return IN_PLAY
+
+
+@kernel
+def is_dull(worker: Worker, game: SelfPlayGame) -> bool:
+    if not game.is_thrifty or game.plies < LEVEL_PLIES:
+        return False
+    is_one_sided = DULL_LEAD < abs(game.scores[game.plies - 1]) < NO_SCORE
+    return is_one_sided or worker.board.quiet_plies() > DULL_QUIET_PLIES
 
 
 @kernel

@@ -18,6 +18,7 @@ from movegen.jit.language import (
     int16,
     int32,
     kernel,
+    lowest_bit,
     pointer,
     prefetch,
     record,
@@ -131,16 +132,22 @@ def prefetch_entry(table: TranspositionTable, key: int) -> None:
 
 
 @kernel
+def entries_for(bucket: Bucket, key: int) -> int:
+    """A bit for each entry that has the key. To stop at the first would be a coin toss."""
+    found = 0
+    for index in range(BUCKET_SIZE):
+        found |= int(bucket.entries[index].check == wrap32(key)) << index
+    return found
+
+
+@kernel
 def probe(table: TranspositionTable, key: int, ply: int) -> TTEntry:
     bucket = bucket_of(table, key)
-    for index in range(BUCKET_SIZE):
-        packed = bucket.entries[index]
-        if packed.check == wrap32(key) and packed.age:
-            score = shift_mate(packed.score, -ply)
-            return TTEntry(
-                packed.move, score, packed.bound, packed.depth, packed.raw_eval, packed.was_pv
-            )
-    return TTEntry(NO_MOVE, 0, NO_BOUND, 0, NO_SCORE, False)
+    if not ((found := entries_for(bucket, key)) and bucket.entries[lowest_bit(found)].age):
+        return TTEntry(NO_MOVE, 0, NO_BOUND, 0, NO_SCORE, False)
+    packed = bucket.entries[lowest_bit(found)]
+    score = shift_mate(packed.score, -ply)
+    return TTEntry(packed.move, score, packed.bound, packed.depth, packed.raw_eval, packed.was_pv)
 
 
 @kernel

@@ -61,6 +61,7 @@ class StackEntry(Record):
     correction: int  # What the correction history adds to it.
     static_eval: int  # Corrected and faded; NO_SCORE in check.
     estimate: int  # The static evaluation, or a stored score that knows better.
+    threats_key: int  # Of the position that they were found in.
     threats: Threats
     killer: int
     excluded: int  # A move to leave out, while testing whether it is singular.
@@ -139,6 +140,14 @@ class Worker(Record):
 @kernel
 def node_at(worker: Worker, ply: int) -> StackEntry:
     return worker.stack[LOOK_BACK + ply]
+
+
+@kernel
+def look_for_threats(worker: Worker, node: StackEntry) -> None:
+    """A node that its first capture settles never needs them."""
+    if node.threats_key != worker.board.key():
+        node.threats_key = worker.board.key()
+        worker.evaluator.find_threats(worker.board, node.threats)
 
 
 @kernel

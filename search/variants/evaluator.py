@@ -43,9 +43,6 @@ from movegen.variants.position import (
 from movegen.variants.referee import can_win
 from search.chances import FULL_FORCE
 from search.evaluator import (
-    GUARDS,
-    RED_ATTACKERS,
-    SOLDIERS,
     STRUCTURE_KEYS,
     TARGET_ATTACKED,
     Threats,
@@ -54,6 +51,7 @@ from search.scores import MAX_EVAL
 from search.variants.terms import GRAIN, TERMS, Armies, count_terms
 from search.xiangqi.values import SOLDIER_ACROSS_RIVER
 
+SOLDIERS, GUARDS, OTHERS = range(3)  # The structures.
 ROYAL_WORTH = 10_000  # So that a King never captures on a defended cell.
 FULL_SCALE = 16
 ENOUGH_FORCE = 800  # Attackers worth less than this seldom break through any guard.
@@ -88,13 +86,13 @@ class VariantEvaluator(Record):
         return max(-MAX_EVAL, min(MAX_EVAL, -score if position.side else score))
 
     @kernel
-    def structure(self, position: Position, ply: int, which: int) -> int:
+    def structure(self, position: Position, which: int) -> int:
         """The soldiers make one, the Kings and Ferzes another, and all else the third."""
         soldiers = key_of_kind(position, SOLDIER)
         guards = key_of_kind(position, KING) ^ key_of_kind(position, FERZ)
         rest = now(position).key ^ soldiers ^ guards
         key = soldiers if which == SOLDIERS else guards if which == GUARDS else rest
-        return key & STRUCTURE_KEYS - 1 if which <= RED_ATTACKERS else 0
+        return key & STRUCTURE_KEYS - 1 if which <= OTHERS else 0
 
     @kernel
     def find_threats(self, position: Position, threats: Threats) -> None:

@@ -4,19 +4,19 @@ Their scores are scaled down, not to nothing, since a badly placed defence still
 ending network, where there is one, knows better.
 """
 
-from movegen.jit.language import Array, kernel
+from movegen.jit.language import Array, count_bits, kernel
 from movegen.outcome import BLACK, RED
-from movegen.xiangqi.geometry import FILES, NOWHERE, RANKS
+from movegen.xiangqi.geometry import FIRST_RANK, RANKS
 from movegen.xiangqi.pieces import (
     ADVISOR,
-    ARMY,
     CANNON,
     CHARIOT,
     ELEPHANT,
     HORSE,
     SOLDIER,
-    first_slot,
+    SOLDIER_SLOTS,
     piece_of,
+    slots_of,
 )
 from movegen.xiangqi.position import Position
 
@@ -69,11 +69,9 @@ def force_left(position: Position) -> int:
 @kernel
 def useful_soldiers(position: Position, side: int) -> int:
     """Those short of the last rank, from which a soldier can never attack the palace again."""
-    last_rank, count = (RANKS - 1) * (side ^ 1), 0
-    for index in range(ARMY[SOLDIER]):
-        point = position.points[first_slot(side, SOLDIER) + index]
-        count += (point != NOWHERE) & (point // FILES != last_rank)
-    return count
+    last_rank = position.lines[FIRST_RANK + (RANKS - 1) * (side ^ 1)]
+    spent = count_bits(last_rank & SOLDIER_SLOTS & slots_of(side))
+    return position.counts[piece_of(side, SOLDIER)] - spent
 
 
 @kernel

@@ -11,13 +11,11 @@ from movegen.jit.language import (
     array,
     copy_row,
     inlined,
-    int8,
     int16,
     int64,
     kernel,
     record,
     subtract_row,
-    table,
     zero,
 )
 from movegen.moves import origin_of, target_of
@@ -27,20 +25,13 @@ from movegen.xiangqi.pieces import (
     CHARIOT,
     EMPTY,
     HORSE,
-    PIECES,
-    SOLDIER,
-    kind_of,
     piece_of,
     side_of,
 )
-from movegen.xiangqi.position import PIECE_KEY, Position, State, now
+from movegen.xiangqi.position import PIECE_KEY, STRUCTURE_BITS, Position, State, now
 from search.evaluator import (
-    GUARDS,
     ORIGIN_ATTACKED,
-    RED_ATTACKERS,
-    SOLDIERS,
     STRUCTURE_KEYS,
-    STRUCTURES,
     TARGET_ATTACKED,
     Threats,
 )
@@ -50,17 +41,10 @@ from search.xiangqi.endings import CANNOT_WIN, FULL_SCALE, force_left, winning_s
 from search.xiangqi.exchange import gains
 from search.xiangqi.nnue.inference import Nnue, output
 from search.xiangqi.nnue.network import ENDING, FEATURE, WIDTH, Network, stage_of
-from search.xiangqi.threats import find_threats, is_attacked, is_endangered, would_check
+from search.xiangqi.threats import at_risk, find_threats, is_attacked, would_check
 from search.xiangqi.values import VALUE
 
 ADD, REMOVE = 1, -1
-
-
-@table(int8, PIECES)
-def STRUCTURE(piece: int) -> int:
-    if kind_of(piece) in (HORSE, CANNON, CHARIOT):
-        return RED_ATTACKERS + side_of(piece)
-    return SOLDIERS if kind_of(piece) == SOLDIER else GUARDS
 
 
 @record
@@ -70,7 +54,6 @@ class Accumulator(Record):
     stage: int
     material: int  # For Red, like the squares.
     squares: int
-    structures: Array[int] = array(int64, STRUCTURES)
     line_keys: Array[int] = array(int64, LINES)  # A hash of the pieces on each line.
 
 
@@ -105,8 +88,8 @@ class XiangqiEvaluator(Record):
         return max(-MAX_EVAL, min(MAX_EVAL, score * scale // FULL_SCALE))
 
     @kernel
-    def structure(self, position: Position, ply: int, which: int) -> int:
-        return accumulator_at(self, position, ply).structures[which] & STRUCTURE_KEYS - 1
+    def structure(self, position: Position, which: int) -> int:
+        return now(position).structures >> STRUCTURE_BITS * which & STRUCTURE_KEYS - 1
 
     @kernel
     def victim_value(self, position: Position, move: int) -> int:
@@ -132,9 +115,8 @@ class XiangqiEvaluator(Record):
     @kernel
     def value_saved(self, position: Position, threats: Threats, move: int) -> int:
         origin, target = origin_of(move), target_of(move)
-        piece = position.board[origin]
-        change = is_endangered(threats, piece, origin) - is_endangered(threats, piece, target)
-        return change * VALUE[self.value_table, piece, origin]
+        piece, values = position.board[origin], self.value_table
+        return at_risk(threats, values, piece, origin) - at_risk(threats, values, piece, target)
 
     @kernel
     def force_left(self, position: Position) -> int:
@@ -172,17 +154,17 @@ def bring_up_to_date(evaluator: XiangqiEvaluator, position: Position, ply: int) 
 def refresh(
     evaluator: XiangqiEvaluator, position: Position, stage: int, accumulator: Accumulator
 ) -> None:
-    accumulator.stage = stage
+    accumulator.stage, rows = stage, evaluator.nnue.networks[stage].rows
     accumulator.key, accumulator.material, accumulator.squares = now(position).key, 0, 0
-    for which in range(STRUCTURES):
-        accumulator.structures[which] = 0
     for line in range(LINES):
         accumulator.line_keys[line] = 0
     for viewer in range(2):
         copy_row(accumulator.lanes[viewer], evaluator.nnue.networks[stage].biases)
     for point in range(POINTS):
-        if position.board[point] != EMPTY:
-            apply_placement(evaluator, accumulator, position.board[point], point, ADD)
+        if (piece := position.board[point]) != EMPTY:
+            count_placement(evaluator, accumulator, piece, point, ADD)
+            for viewer in range(2):
+                add_row(accumulator.lanes[viewer], rows[FEATURE[viewer, piece, point]])
 
 
 @kernel
@@ -190,33 +172,33 @@ def advance(
     evaluator: XiangqiEvaluator, before: Accumulator, after: Accumulator, state: State
 ) -> None:
     """Apply one move. A null move moves the empty piece, which counts for nothing."""
+    origin, target = origin_of(state.move), target_of(state.move)
+    rows = evaluator.nnue.networks[before.stage].rows
+    for viewer in range(2):  # One side at a time, so that its lanes stay in registers.
+        lanes = after.lanes[viewer]
+        copy_row(lanes, before.lanes[viewer])
+        subtract_row(lanes, rows[FEATURE[viewer, state.mover, origin]])
+        add_row(lanes, rows[FEATURE[viewer, state.mover, target]])
     after.key, after.material, after.squares = state.key, before.material, before.squares
     after.stage = before.stage
-    copy_row(after.structures, before.structures)
     copy_row(after.line_keys, before.line_keys)
-    for viewer in range(2):
-        copy_row(after.lanes[viewer], before.lanes[viewer])
-    apply_placement(evaluator, after, state.mover, origin_of(state.move), REMOVE)
-    apply_placement(evaluator, after, state.mover, target_of(state.move), ADD)
+    count_placement(evaluator, after, state.mover, origin, REMOVE)
+    count_placement(evaluator, after, state.mover, target, ADD)
     if state.victim != EMPTY:
-        apply_placement(evaluator, after, state.victim, target_of(state.move), REMOVE)
+        count_placement(evaluator, after, state.victim, target, REMOVE)
+        for viewer in range(2):
+            subtract_row(after.lanes[viewer], rows[FEATURE[viewer, state.victim, target]])
 
 
 @inlined
-def apply_placement(
+def count_placement(
     evaluator: XiangqiEvaluator, accumulator: Accumulator, piece: int, point: int, sign: int
 ) -> None:
-    network, key = evaluator.nnue.networks[accumulator.stage], PIECE_KEY[piece, point]
-    accumulator.material += (
-        sign * (1 - 2 * side_of(piece)) * VALUE[evaluator.value_table, piece, point]
-    )
-    accumulator.structures[STRUCTURE[piece]] ^= key
+    """In all but the lanes."""
+    squares, key = evaluator.nnue.networks[accumulator.stage].squares, PIECE_KEY[piece, point]
+    value = VALUE[evaluator.value_table, piece, point]
+    accumulator.material += sign * (1 - 2 * side_of(piece)) * value
     accumulator.line_keys[LINE[NORTH, point]] ^= key
     accumulator.line_keys[LINE[EAST, point]] ^= key
     for viewer in range(2):
-        feature = FEATURE[viewer, piece, point]
-        accumulator.squares += sign * (1 - 2 * viewer) * network.squares[feature]
-        if sign == ADD:
-            add_row(accumulator.lanes[viewer], network.rows[feature])
-        else:
-            subtract_row(accumulator.lanes[viewer], network.rows[feature])
+        accumulator.squares += sign * (1 - 2 * viewer) * squares[FEATURE[viewer, piece, point]]

@@ -1,39 +1,15 @@
 """Static exchange: who comes out ahead if both sides keep capturing on one point.
 
-Each capture can make or break a cannon's screen or free a horse's leg, so attackers are looked for
+Each capture can make or break a cannon's screen or free a horse's leg, so the ways are looked at
 afresh at every step. A piece that is pinned on one of its general's lines does not capture.
 """
 
-from movegen.jit.language import kernel, lowest_bit, without_lowest_bit
-from movegen.xiangqi.attacks import (
-    ahead,
-    horse_attacker,
-    is_chariot_or_general,
-    piece_ahead,
-    soldier_attacker,
-)
-from movegen.xiangqi.geometry import (
-    DIRECTION,
-    GAP,
-    LEAP_LEG,
-    LEAP_TARGET,
-    NO_DIRECTION,
-    NOWHERE,
-    RAY,
-)
-from movegen.xiangqi.pieces import (
-    ADVISOR,
-    CANNON,
-    CHARIOT,
-    ELEPHANT,
-    EMPTY,
-    GENERAL,
-    WALL,
-    kind_of,
-    piece_of,
-    side_of,
-)
-from movegen.xiangqi.position import Position, flip_occupancy, general_point
+from movegen.jit.language import inlined, kernel, lowest_bit, without_lowest_bit
+from movegen.moves import NO_MOVE
+from movegen.xiangqi.attacks import ahead, aimed_at, first_attacker
+from movegen.xiangqi.geometry import DIRECTION, GAP, NO_DIRECTION, NOWHERE, RAY
+from movegen.xiangqi.pieces import CANNON, GENERAL, kind_of, piece_of, side_of, slots_of
+from movegen.xiangqi.position import Position, flip_lines, general_point
 from search.xiangqi.values import VALUE
 
 GENERAL_VALUE = 10_000  # So that it never captures on a defended point.
@@ -41,46 +17,49 @@ GENERAL_VALUE = 10_000  # So that it never captures on a defended point.
 
 @kernel
 def gains(position: Position, value_table: int, origin: int, target: int, threshold: int) -> bool:
-    victim = position.board[target]
-    return capture_gains(
-        position, value_table, origin, target, VALUE[value_table, victim, target] - threshold
-    )
-
-
-@kernel
-def capture_gains(
-    position: Position, value_table: int, origin: int, target: int, surplus: int
-) -> bool:
-    """Whether a move that puts us `surplus` ahead leaves us at least level after the replies."""
-    if surplus < 0:
-        return False
-    piece = position.board[origin]
-    at_stake = GENERAL_VALUE if kind_of(piece) == GENERAL else VALUE[value_table, piece, target]
-    if surplus >= at_stake:
+    surplus = VALUE[value_table, position.board[target], target] - threshold
+    shortfall = at_stake(position, value_table, origin, target) - surplus
+    if surplus < 0 or shortfall <= 0:
+        return surplus >= 0
+    aimed = aimed_at(position, target, is_general=False)
+    if not aimed & slots_of(side_of(position.board[origin]) ^ 1):
         return True
-    position.board[origin] = EMPTY
-    flip_occupancy(position, origin)
-    reply = cheapest_free_attacker(position, target, side_of(piece) ^ 1)
-    holds = reply == NOWHERE or not capture_gains(
-        position, value_table, reply, target, at_stake - surplus - 1
-    )
-    flip_occupancy(position, origin)
-    position.board[origin] = piece
-    return holds
+    return not is_refuted(position, value_table, origin, target, shortfall, aimed)
+
+
+@inlined
+def at_stake(position: Position, value_table: int, origin: int, target: int) -> int:
+    piece = position.board[origin]
+    return GENERAL_VALUE if kind_of(piece) == GENERAL else VALUE[value_table, piece, target]
 
 
 @kernel
-def cheapest_free_attacker(position: Position, point: int, side: int) -> int:
-    found = cheapest_attacker(position, point, side)
-    if found == NOWHERE or not is_pinned(position, side, found, point):
-        return found
-    piece, position.board[found] = position.board[found], WALL  # It still blocks and screens.
-    other = cheapest_free_attacker(position, point, side)
-    position.board[found] = piece
-    return other
+def is_refuted(
+    position: Position, value_table: int, origin: int, target: int, shortfall: int, aimed: int
+) -> bool:
+    """Whether the replies undo a move that would be `shortfall` short if its piece were taken."""
+    slot = position.slots[origin]
+    aimed &= ~(1 << slot)
+    flip_lines(position, slot, origin)
+    reply = cheapest_free_attacker(position, target, side_of(position.board[origin]) ^ 1, aimed)
+    refutes = reply != NOWHERE
+    if refutes and (risk := at_stake(position, value_table, reply, target) - shortfall + 1) > 0:
+        refutes = not is_refuted(position, value_table, reply, target, risk, aimed)
+    flip_lines(position, slot, origin)
+    return refutes
 
 
-@kernel
+@inlined
+def cheapest_free_attacker(position: Position, point: int, side: int, aimed: int) -> int:
+    aimed &= slots_of(side)
+    while True:
+        found = first_attacker(position, point, aimed, NO_MOVE)
+        if found == NOWHERE or not is_pinned(position, side, found, point):
+            return found
+        aimed &= -2 << position.slots[found]
+
+
+@inlined
 def is_pinned(position: Position, side: int, origin: int, target: int) -> bool:
     general = general_point(position, side)
     direction = DIRECTION[general, origin]
@@ -89,48 +68,5 @@ def is_pinned(position: Position, side: int, origin: int, target: int) -> bool:
     others = ahead(position, general, direction) & ~(1 << GAP[general, origin])
     first = position.board[RAY[general, direction, lowest_bit(others)]]
     second = position.board[RAY[general, direction, lowest_bit(without_lowest_bit(others))]]
-    return is_chariot_or_general(side ^ 1, first) or second == piece_of(side ^ 1, CANNON)
-
-
-@kernel
-def cheapest_attacker(position: Position, point: int, side: int) -> int:
-    """The point of that side's least valuable piece that attacks the point, or NOWHERE."""
-    found = soldier_attacker(position, point, side)
-    if found == NOWHERE:
-        found = guard_attacker(position, point, piece_of(side, ADVISOR))
-    if found == NOWHERE:
-        found = guard_attacker(position, point, piece_of(side, ELEPHANT))
-    if found == NOWHERE:
-        found = horse_attacker(position, point, side)
-    if found == NOWHERE:
-        found = line_attacker(position, point, piece_of(side, CANNON), 1)
-    if found == NOWHERE:
-        found = line_attacker(position, point, piece_of(side, CHARIOT), 0)
-    if found == NOWHERE:
-        found = guard_attacker(position, point, piece_of(side, GENERAL))
-    return found
-
-
-@kernel
-def guard_attacker(position: Position, point: int, piece: int) -> int:
-    """For advisors, elephants and generals, whose moves are the same in both directions."""
-    for index in range(4):
-        origin = LEAP_TARGET[piece, point, index]
-        if origin == NOWHERE:
-            break
-        if (
-            position.board[origin] == piece
-            and position.board[LEAP_LEG[piece, point, index]] == EMPTY
-        ):
-            return origin
-    return NOWHERE
-
-
-@kernel
-def line_attacker(position: Position, point: int, piece: int, screens: int) -> int:
-    found = NOWHERE
-    for direction in range(4):
-        origin = piece_ahead(position, point, direction, screens)
-        if position.board[origin] == piece:
-            found = origin
-    return found
+    is_chariot_or_general = first | 1 == piece_of(side ^ 1, GENERAL)  # They differ in that bit.
+    return is_chariot_or_general or second == piece_of(side ^ 1, CANNON)

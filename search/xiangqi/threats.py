@@ -1,12 +1,22 @@
 """The points that the enemy attacks, and those that we could check from. Pins are ignored.
 
-A set of points is two words: point p is bit p % 64 of word p // 64. Each level of `Threats` holds
-the attacks of one class of piece and of all cheaper ones.
+They are found as eight sets of points, each two words: point p is bit p % 64 of word p // 64. Every
+move then asks about them, so they are turned into a byte for each point, its *mark*.
 """
 
 from collections.abc import Iterable
 
-from movegen.jit.language import Array, inlined, int8, int64, kernel, listed, table
+from movegen.jit.language import (
+    Array,
+    inlined,
+    int8,
+    int16,
+    int64,
+    kernel,
+    table,
+    transpose_bits,
+    uint8,
+)
 from movegen.xiangqi.attacks import piece_ahead
 from movegen.xiangqi.geometry import (
     DIAGONAL,
@@ -36,11 +46,38 @@ from movegen.xiangqi.pieces import (
 )
 from movegen.xiangqi.position import Position, general_point
 from search.evaluator import Threats
+from search.settings import PIECE_VALUE_TABLES
+from search.xiangqi.values import VALUE
 
-NOBODY, BY_SOLDIERS, BY_GUARDS, BY_MINORS, BY_ANY = range(5)
-CHEAPER = listed(
-    int8, (NOBODY, NOBODY, BY_SOLDIERS, BY_SOLDIERS, BY_GUARDS, BY_GUARDS, BY_MINORS, BY_ANY)
-)
+# The sets. Each of the first four holds the attacks of one class of piece and of all cheaper ones.
+BY_ANY, BY_MINORS, BY_GUARDS, BY_SOLDIERS = range(4)
+SOLDIER_CHECKS, HORSE_CHECKS, CANNON_CHECKS, CHARIOT_CHECKS = range(4, 8)
+ATTACK_MARKS = 16
+CHEAPER = {
+    ADVISOR: BY_SOLDIERS,
+    ELEPHANT: BY_SOLDIERS,
+    HORSE: BY_GUARDS,
+    CANNON: BY_GUARDS,
+    CHARIOT: BY_MINORS,
+}
+CHECKS = {
+    SOLDIER: SOLDIER_CHECKS,
+    HORSE: HORSE_CHECKS,
+    CANNON: CANNON_CHECKS,
+    CHARIOT: CHARIOT_CHECKS,
+}
+
+
+@table(int16, len(PIECE_VALUE_TABLES), PIECES, ATTACK_MARKS)
+def RISK(value_table: int, piece: int, mark: int) -> int:
+    """Any point will do for the value: only a soldier's depends on it, and nothing is cheaper."""
+    is_endangered = kind_of(piece) in CHEAPER and mark >> CHEAPER[kind_of(piece)] & 1
+    return VALUE[value_table, piece, 0] if is_endangered else 0
+
+
+@table(uint8, PIECES)
+def CHECK_MARK(piece: int) -> int:
+    return 1 << CHECKS[kind_of(piece)] if kind_of(piece) in CHECKS else 0
 
 
 def word_of(points: Iterable[int], word: int) -> int:
@@ -76,36 +113,37 @@ def CORNER_OF(general: int, way: int) -> int:
 
 
 @table(int64, POINTS, 4, 2)
-def HORSE_CHECKS(general: int, way: int, word: int) -> int:
+def HORSE_POSTS(general: int, way: int, word: int) -> int:
     origins = (origin for _, origin in leaps(HORSE, general))
     return word_of((p for p in origins if HORSE_LEG[general, p] == CORNER_OF[general, way]), word)
 
 
 @table(int64, 2, POINTS, 2)
-def SOLDIER_CHECKS(side: int, general: int, word: int) -> int:
+def SOLDIER_POSTS(side: int, general: int, word: int) -> int:
     return word_of((SOLDIER_ORIGIN[side, general, index] for index in range(3)), word)
 
 
 @kernel
 def is_attacked(threats: Threats, point: int) -> int:
-    return threats.points[BY_ANY][point >> 6] >> (point & 63) & 1
+    return threats.marks[point] >> BY_ANY & 1
 
 
 @kernel
-def is_endangered(threats: Threats, piece: int, point: int) -> int:
-    """1 if a cheaper piece attacks the point."""
-    return threats.points[CHEAPER[kind_of(piece)]][point >> 6] >> (point & 63) & 1
+def at_risk(threats: Threats, value_table: int, piece: int, point: int) -> int:
+    """The piece's value if a cheaper one attacks the point, and otherwise 0."""
+    return RISK[value_table, piece, threats.marks[point] & ATTACK_MARKS - 1]
 
 
 @kernel
 def would_check(threats: Threats, piece: int, point: int) -> bool:
-    return threats.checks[kind_of(piece)][point >> 6] >> (point & 63) & 1 != 0
+    return threats.marks[point] & CHECK_MARK[piece] != 0
 
 
 @kernel
 def find_threats(position: Position, threats: Threats) -> None:
     find_attacks(position, threats)
     find_checks(position, threats)
+    transpose_bits(threats.marks, threats.sets)
 
 
 @inlined
@@ -113,21 +151,21 @@ def find_checks(position: Position, threats: Threats) -> None:
     """Look outward from the enemy general, as each kind of piece would."""
     general = general_point(position, position.side ^ 1)
     for word in range(2):
-        soldiers, horses, cannons, chariots = SOLDIER_CHECKS[position.side, general, word], 0, 0, 0
+        soldiers, horses, cannons, chariots = SOLDIER_POSTS[position.side, general, word], 0, 0, 0
         for way in range(4):
             screen = piece_ahead(position, general, way, 0)
             second = piece_ahead(position, general, way, 1)
             chariots |= BEYOND[general, way, word] ^ BEYOND[screen, way, word]
             cannons |= BEYOND[screen, way, word] ^ BEYOND[second, way, word]
             is_free = position.board[CORNER_OF[general, way]] == EMPTY
-            horses |= HORSE_CHECKS[general, way, word] & -int(is_free)
-        threats.checks[SOLDIER][word], threats.checks[HORSE][word] = soldiers, horses
-        threats.checks[CANNON][word], threats.checks[CHARIOT][word] = cannons, chariots
+            horses |= HORSE_POSTS[general, way, word] & -int(is_free)
+        threats.sets[SOLDIER_CHECKS][word], threats.sets[HORSE_CHECKS][word] = soldiers, horses
+        threats.sets[CANNON_CHECKS][word], threats.sets[CHARIOT_CHECKS][word] = cannons, chariots
 
 
 @inlined
 def find_attacks(position: Position, threats: Threats) -> None:
-    enemy, levels = position.side ^ 1, threats.points
+    enemy, levels = position.side ^ 1, threats.sets
     levels[BY_SOLDIERS][0] = levels[BY_SOLDIERS][1] = 0
     add_leaper_attacks(position, enemy, SOLDIER, levels[BY_SOLDIERS])
     carry_up(threats, BY_GUARDS)
@@ -144,7 +182,7 @@ def find_attacks(position: Position, threats: Threats) -> None:
 @inlined
 def carry_up(threats: Threats, level: int) -> None:
     for word in range(2):
-        threats.points[level][word] = threats.points[level - 1][word]
+        threats.sets[level][word] = threats.sets[level + 1][word]
 
 
 @inlined

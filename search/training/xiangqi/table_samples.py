@@ -3,13 +3,14 @@
 from movegen.jit.language import Array, Record, array, int8, int32, int64, kernel, listed, record
 from movegen.moves import origin_of, target_of
 from movegen.outcome import RED
+from movegen.xiangqi.attacks import checker_of
 from movegen.xiangqi.geometry import NOWHERE, point_at
 from movegen.xiangqi.pieces import ADVISOR, CANNON, ELEPHANT, EMPTY, first_slot, piece_of
-from movegen.xiangqi.position import Position, flip_army, flip_occupancy
+from movegen.xiangqi.position import Position, add_piece, remove_piece
 from movegen.xiangqi.pseudo_legal import add_captures
 from search.scores import MATE
 from search.tablebases.codes import DRAW, is_loss, is_mate, is_win
-from search.tablebases.cursor import Cursor, checker_of, seek
+from search.tablebases.cursor import Cursor, seek
 from search.training.targets import expectation, learnable
 from search.training.xiangqi.samples import STANDARD_VALUES, Samples, append_sample
 from search.xiangqi.exchange import gains
@@ -54,9 +55,9 @@ def extract_table_samples(cursor: Cursor, picks: Picks, out: Samples) -> None:
         added = 0 if is_red_losing else add_guards(position, picks.dice[pick])
         if is_quiet(cursor):
             append_sample(position, expectation(score_of(code)), out)
-        for guard in range(GUARDS):
-            if added >> guard & 1:
-                toggle_guard(position, guard, position.points[first_slot(RED, ADVISOR) + guard])
+        for slot in range(first_slot(RED, ADVISOR), first_slot(RED, ADVISOR) + GUARDS):
+            if added >> slot & 1:
+                remove_piece(position, slot, position.points[slot])
 
 
 @kernel
@@ -82,7 +83,7 @@ def is_quiet(cursor: Cursor) -> bool:
 @kernel
 def add_guards(position: Position, die: int) -> int:
     """The tables mostly leave out the stronger side's guards, which in real games it has. They
-    hardly change a result unless they can screen a cannon. Return a bit for each that is added."""
+    hardly change a result unless they can screen a cannon. Return the slots that are added."""
     counts, added = position.counts, 0
     if counts[piece_of(RED, CANNON)] + counts[piece_of(RED, ADVISOR)]:
         return 0
@@ -92,16 +93,6 @@ def add_guards(position: Position, die: int) -> int:
         die >>= 4
         point = GUARD_HOME[guard * HOMES + die % HOMES]
         if die & 12 and position.board[point] == EMPTY:
-            toggle_guard(position, guard, point)
-            added |= 1 << guard
+            add_piece(position, first_slot(RED, ADVISOR) + guard, point)
+            added |= 1 << first_slot(RED, ADVISOR) + guard
     return added
-
-
-@kernel
-def toggle_guard(position: Position, guard: int, point: int) -> None:
-    piece, is_adding = piece_of(RED, ADVISOR + guard // 2), position.board[point] == EMPTY
-    position.board[point] = piece if is_adding else EMPTY
-    position.points[first_slot(RED, ADVISOR) + guard] = point if is_adding else NOWHERE
-    position.counts[piece] += 1 if is_adding else -1
-    flip_occupancy(position, point)
-    flip_army(position, RED, point)

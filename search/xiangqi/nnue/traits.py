@@ -11,26 +11,22 @@ from movegen.jit.language import (
     count_bits,
     inlined,
     int8,
-    int64,
     kernel,
     lowest_bit,
     table,
     without_lowest_bit,
 )
-from movegen.xiangqi.attacks import ahead, piece_ahead
+from movegen.xiangqi.attacks import ahead, horse_reach, piece_ahead
 from movegen.xiangqi.geometry import (
     EAST,
     FILES,
     NORTH,
     NOWHERE,
     POINTS,
-    RAY,
     SOUTH,
     WEST,
     WINDOW,
-    WINDOW_BIT,
     WINDOW_START,
-    leaps,
     own_rank,
 )
 from movegen.xiangqi.pieces import CANNON, EMPTY, GENERAL, HORSE, WALL, first_slot, kind_of
@@ -73,13 +69,6 @@ def FILES_FROM(general: int, point: int) -> int:
     if general % FILES == centre:
         return 10 + abs(file - centre)
     return file if general % FILES < centre else FILES - 1 - file
-
-
-@table(int64, POINTS, 4)
-def PAST_LEG(horse: int, direction: int) -> int:
-    """The window bits of the two leaps that begin in that direction."""
-    targets = [to for leg, to in leaps(HORSE, horse) if leg == RAY[horse, direction, 0]]
-    return sum(WINDOW_BIT[WINDOW[horse], target] for target in targets)
 
 
 class Reader(Protocol):
@@ -155,9 +144,7 @@ def firing_traits(position: Position, side: int, kind: int, point: int, reader: 
 
 @inlined
 def horse_traits(position: Position, side: int, point: int, reader: Reader) -> None:
-    window, rank, reach = WINDOW[point], OWN_RANK[side, point], 0
-    for direction in range(4):
-        reach |= PAST_LEG[point, direction] * (position.board[RAY[point, direction, 0]] == EMPTY)
+    window, rank, reach = WINDOW[point], OWN_RANK[side, point], horse_reach(position, point)
     reader.note(side, trait(HORSE_ROOM, rank, count_bits(reach & ~position.armies[side][window])))
     reader.note(side, approach(position, side, HORSE, point))
     targets = reach & position.armies[side ^ 1][window]

@@ -32,6 +32,7 @@ from movegen.jit.language import (
     stored_as,
     subtract_row,
     table,
+    transpose_bits,
     uint8,
     uint16,
     uint32,
@@ -64,7 +65,9 @@ class Scratch(Record):
     int16s: Array[Array[int]] = array(int16, 2, LANES)
     short_row: Array[int] = array(int16, LANES // 2)
     uint16s: Array[int] = array(uint16, LANES)
-    int32s: Array[int] = array(int32, LANES)
+    int32s: Array[int] = array(int32, 2 * BLOCK)
+    sets: Array[Array[int]] = array(int64, 8, 2)
+    marks: Array[int] = array(uint8, 96)
     uint32s: Array[int] = array(uint32, LANES)
     int64s: Array[int] = array(int64, LANES)
     floats: Array[float] = array(float32, LANES)
@@ -144,7 +147,13 @@ def wrapping(scratch: Scratch, a: int, b: int) -> int:
 
 @case
 def highest(scratch: Scratch, a: int, b: int) -> int:
-    return highest_in_block(scratch.int32s, a % (LANES - BLOCK + 1))
+    return highest_in_block(scratch.int32s, a % (BLOCK + 1))
+
+
+@case
+def transposing(scratch: Scratch, a: int, b: int) -> None:
+    scratch.sets[b & 7][0] = a
+    transpose_bits(scratch.marks, scratch.sets)
 
 
 @case

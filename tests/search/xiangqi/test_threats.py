@@ -4,10 +4,12 @@ import pytest
 
 from movegen.moves import MoveList, origin_of, target_of
 from movegen.xiangqi.attacks import aims_at_general, can_reach
-from movegen.xiangqi.geometry import POINTS
+from movegen.xiangqi.geometry import DIRECTION, NO_DIRECTION, POINTS
 from movegen.xiangqi.pieces import belongs_to, kind_of
+from movegen.xiangqi.position import general_point
 from search.evaluator import Threats
-from search.xiangqi.threats import find_threats, is_attacked, is_endangered, would_check
+from search.xiangqi.threats import at_risk, find_threats, is_attacked, would_check
+from search.xiangqi.values import VALUE
 from tests.games import random_position
 
 CLASS_OF_KIND = (None, 0, 1, 1, 2, 2, 3, 3)
@@ -28,10 +30,10 @@ def test_threats_agree_with_the_move_generator(seed):
         if kind_of(piece) != 7:
             own = CLASS_OF_KIND[kind_of(piece)]
             is_by_cheaper = any(CLASS_OF_KIND[kind_of(other)] < own for other in attackers)
-            assert is_endangered(threats, piece, point) == is_by_cheaper
+            assert at_risk(threats, 0, piece, point) == is_by_cheaper * VALUE[0, piece, point]
 
     board.add_quiet_moves(quiet)
     for move in quiet.moves[: quiet.count]:
-        piece = board.board[origin_of(move)]
-        if kind_of(piece) != 1 or board.gives_check(move):  # A soldier cannot check backward.
+        piece, general = board.board[origin_of(move)], general_point(board, board.side ^ 1)
+        if DIRECTION[general, origin_of(move)] == NO_DIRECTION:  # The marks ignore its leaving.
             assert would_check(threats, piece, target_of(move)) == aims_at_general(board, move)
