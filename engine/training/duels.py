@@ -10,14 +10,16 @@ from search.training.duel import Duellist, Pair
 
 RANDOM_PLIES = 4  # For a game that has no set of openings.
 
+Pairing = Callable[[int, Duellist, Duellist], Pair]
 
-def pairing(variant: str, nodes: int) -> Callable[[int, Duellist, Duellist], Pair]:
+
+def pairing(variant: str, nodes: int, is_timed: bool = False) -> Pairing:
     """A function that gives a pair of games its opening, always the same one for a number."""
     openings = [opening.moves.split() for opening in read_openings(None, Rules(variant))]
 
     def pair(number: int, first: Duellist, second: Duellist) -> Pair:
         moves = openings[number % len(openings)] or random_opening(variant, random.Random(number))
-        return Pair(number, first, second, variant, nodes, None, tuple(moves))
+        return Pair(number, first, second, variant, nodes, None, tuple(moves), is_timed)
 
     return pair
 

@@ -14,7 +14,7 @@ import click
 from engine.executors import Executor, open_executor
 from engine.language import tr
 from engine.progress import progress_bar
-from engine.training.duels import pairing
+from engine.training.duels import Pairing, pairing
 from engine.training.state import read_state, write_state
 from movegen.errors import HanxinError
 from movegen.games import GAMES, XIANGQI
@@ -33,11 +33,7 @@ class Tuner:
         self.values = {name: stored.get(name, t.default) for name, t in TUNABLES.items()}
         self.state["values"] = self.values
 
-    def run(
-        self, executor: Executor, variant: str, nodes: int, pairs: int, rate: float
-    ) -> Iterator[None]:
-        pair_of = pairing(variant, nodes)
-
+    def run(self, executor: Executor, pair_of: Pairing, pairs: int, rate: float) -> Iterator[None]:
         def jobs() -> Iterator[Pair]:
             for number in range(self.state["pairs"], pairs):
                 yield pair_of(number, self._shifted(number, 1), self._shifted(number, -1))
@@ -66,6 +62,12 @@ class Tuner:
 @click.argument("state", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--pairs", type=click.IntRange(1), default=20_000, show_default=True)
 @click.option("--nodes", type=click.IntRange(1, 10**9), default=25_000, show_default=True)
+@click.option(
+    "--timed/--untimed",
+    default=True,
+    show_default=True,
+    help="Count microseconds of processor time as the nodes.",
+)
 @click.option("--rate", type=click.FloatRange(0, 1), default=0.008, show_default=True)
 @click.option("--only", default="", help="Tune the margins whose names hold one of these words.")
 @click.option("--variant", type=click.Choice(GAMES), default=XIANGQI.name)
@@ -75,6 +77,7 @@ def main(
     state: Path,
     pairs: int,
     nodes: int,
+    timed: bool,
     rate: float,
     only: str,
     variant: str,
@@ -91,7 +94,7 @@ def main(
             open_executor(concurrency, scheduler) as executor,
             progress_bar(tr("Pairs"), pairs, tuner.state["pairs"]) as advance,
         ):
-            for _ in tuner.run(executor, variant, nodes, pairs, rate):
+            for _ in tuner.run(executor, pairing(variant, nodes, timed), pairs, rate):
                 advance(1)
     except (HanxinError, OSError) as error:
         raise click.ClickException(str(error)) from None

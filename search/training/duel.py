@@ -1,9 +1,10 @@
 """Pairs of games between two evaluations or two sets of margins, inside one process.
 
-They are played to a number of nodes, so a busy machine cannot disturb them, and they spare the
-match runner's cost for each move. They do not show a difference in speed.
+They are played to a number of nodes or to the thread's processor time, so a busy machine cannot
+disturb them, and they spare the match runner's cost for each move.
 """
 
+import time
 from typing import Any, NamedTuple
 
 from movegen.board import IN_PLAY
@@ -33,6 +34,8 @@ class Pair(NamedTuple):
     """For a move, on average."""
     fen: str | None
     opening: tuple[str, ...]
+    is_timed: bool = False
+    """Whether each microsecond counts as a node, so that speed tells."""
 
 
 def play_pair(pair: Pair) -> tuple[Pair, int]:
@@ -55,6 +58,8 @@ def play_game(pair: Pair, red: Duellist, black: Duellist) -> int:
         side = (start.side + game.plies) % 2
         # A search ends with a whole depth, so what it overspends comes off the later ones.
         game.nodes = max(pair.nodes // 8 + 1, pair.nodes - debts[side] // MOVES_TO_REPAY)
+        began = time.thread_time_ns()
         if (ruling := take_turn(workers[side], game)) != IN_PLAY:
             return red_half_points(ruling, side)
-        debts[side] += workers[side].nodes - pair.nodes
+        microseconds = (time.thread_time_ns() - began) // 1000
+        debts[side] += (microseconds if pair.is_timed else workers[side].nodes) - pair.nodes

@@ -55,7 +55,7 @@ def test_a_state_that_cannot_be_used_is_named_and_kept(command, tmp_path, state,
 def test_the_tuner_moves_only_the_chosen_margins_and_resumes(tmp_path):
     def tune(pairs):
         flags = "--pairs", str(pairs), "--nodes", "100", "--only", "razor", "--rate", "0.5"
-        tuner = sys.executable, "-m", "engine.training.tuner", tmp_path / "state"
+        tuner = sys.executable, "-m", "engine.training.tuner", tmp_path / "state", "--untimed"
         subprocess.run([*tuner, *flags], check=True, capture_output=True)
         return json.loads((tmp_path / "state").read_text())
 
