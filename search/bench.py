@@ -8,7 +8,7 @@ from search.limits import Limits
 from search.searcher import Searcher
 
 DEPTH = 12
-SIGNATURE = 419289
+SIGNATURE = 432698
 
 # From self-play.
 MIDDLEGAMES = (

@@ -4,18 +4,17 @@ from movegen.jit.language import kernel
 from movegen.moves import NO_MOVE
 from search.scores import INFINITE, MATE, NO_SCORE, is_decisive, toward
 from search.tree import pruning, reductions
+from search.tree.correction import correction, update_correction
 from search.tree.history import (
     bonus_at,
     butterfly_index,
     capture_history,
-    correction,
     learn_from_evaluation,
     learn_from_fail_low,
     learn_from_tt_cutoff,
     note_tried,
     quiet_history,
     reward_continuations,
-    update_correction,
     update_histories,
 )
 from search.tree.margins import ONE_PLY
@@ -65,7 +64,7 @@ def search(worker: Worker, ply: int, alpha: int, beta: int, depth: int, is_cut: 
 
     node.correction = correction(worker, ply)  # While the entry is on its way from memory.
     entry = probe(worker.table, board.key(), ply) if ply > 0 else root_entry(worker)
-    if not is_pv and causes_cutoff(entry, board, ply, beta, depth + (entry.score >= beta)):
+    if not is_pv and causes_cutoff(entry, board, ply, beta, depth):
         if entry.score >= beta:
             learn_from_tt_cutoff(worker, ply, entry.move, depth)
         return entry.score
@@ -82,6 +81,7 @@ def search(worker: Worker, ply: int, alpha: int, beta: int, depth: int, is_cut: 
     if not (is_pv or is_decisive(beta)):
         if (score := forward_pruning(worker, ply, entry, beta, depth)) != NO_SCORE:
             return score
+    node.is_improving |= not board.in_check() and node.static_eval >= beta
     if (is_pv or is_cut) and ply > 0 and reductions.is_unguided(worker, entry, depth):
         depth -= 1
 
@@ -92,6 +92,8 @@ def search(worker: Worker, ply: int, alpha: int, beta: int, depth: int, is_cut: 
             return score
         if extension > 1:  # Should the singular move fail after all, the others need depth too.
             depth, extension = depth + 1, extension - 1
+    elif reductions.seems_singular(worker, ply, entry, alpha, depth):
+        extension = 1
     score, move = search_moves(worker, ply, entry, alpha, beta, depth, extension)
     if not worker.is_aborted and (ply > 0 or worker.root_moves.count == worker.legal_moves):
         learn_and_store(worker, ply, depth, move, score, bound_of(score, alpha, beta))
@@ -177,7 +179,7 @@ def singular_search(
         return reductions.singular_plies(worker, node, entry.move, target - score), NO_SCORE
     if score >= beta and not (node.is_pv or is_decisive(score)):
         return 0, score
-    return -3 + node.is_pv if entry.score >= beta else -2 * node.is_cut, NO_SCORE
+    return -2 if entry.score >= beta else -1 * node.is_cut, NO_SCORE
 
 
 @kernel
@@ -188,6 +190,7 @@ def search_moves(
     node, board, is_pv = node_at(worker, ply), worker.board, beta - alpha > 1
     best_score, best_move = -INFINITE, NO_MOVE
     reduction = reductions.node_reduction(worker, node, entry, alpha, depth)
+    reduction += worker.margins.reduction_rival_of_singular * (extension > 0)
     node.move_count = node.tried_count = 0
     start_picking(worker, ply, EVERYTHING, entry.move)
     while not worker.is_aborted and (move := next_move(worker, ply)) != NO_MOVE:
@@ -209,6 +212,7 @@ def search_moves(
             continue
         index = butterfly_index(worker, node, move) if is_quiet else NO_QUIET_MOVE
         extra, nodes_before = extension if move == entry.move else 0, worker.nodes
+        amount = reduction + reductions.for_danger(worker, node, move)
         make_move(worker, node, move)
         node.history, node.butterfly_index = history, index
         node_at(worker, ply + 1).multiple_extensions = node.multiple_extensions + (extra > 1)
@@ -216,7 +220,7 @@ def search_moves(
             is_child_cut = not (is_pv or node.is_cut)
             score = -search(worker, ply + 1, -beta, -alpha, depth - 1 + extra, is_child_cut)
         else:
-            amount = reduction + reductions.late_move_reduction(worker, ply, move, depth)
+            amount += reductions.late_move_reduction(worker, ply, move, depth)
             score = search_later_move(worker, ply, alpha, beta, depth - 1, amount, best_score)
         board.unmake()
         if worker.is_aborted:

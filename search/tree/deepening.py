@@ -28,6 +28,7 @@ def search_depth(worker: Worker, depth: int) -> None:
     """Search in a narrow window round `best_score`, widening it until the score falls inside."""
     worker.root_depth = depth
     window, reduction = worker.margins.aspiration_window, 0
+    window += abs(worker.best_score) * worker.margins.aspiration_per_score >> 10
     alpha, beta = -INFINITE, INFINITE
     if depth >= worker.margins.aspiration_min_depth and not is_decisive(worker.best_score):
         alpha, beta = worker.best_score - window, worker.best_score + window

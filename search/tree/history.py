@@ -1,21 +1,23 @@
-"""History heuristics: which moves have caused cutoffs, and where the evaluation has erred."""
+"""History heuristics: which moves have caused cutoffs."""
 
+from movegen.board import PLACEMENTS
 from movegen.jit.language import Array, kernel
 from movegen.moves import NO_MOVE, origin_of, target_of
-from search.evaluator import EXPOSURES, STRUCTURES
+from search.evaluator import EXPOSURES
 from search.scores import NO_SCORE
 from search.tree.margins import HISTORY_MAX
 from search.tree.worker import (
     MAX_TRIED,
-    MOVE_PAIR_KEYS,
     NO_QUIET_MOVE,
     ORIGIN_STRIDE,
-    VICTIM_CLASSES,
     StackEntry,
     Worker,
     look_for_threats,
     node_at,
+    victim_class,
 )
+
+MANY_RIVALS = 12
 
 
 @kernel
@@ -44,7 +46,9 @@ def reward_continuation(worker: Worker, earlier_ply: int, placement: int, bonus:
 
 @kernel
 def continuation_history(worker: Worker, ply: int, placement: int) -> int:
-    return continuation(worker, ply - 1, placement) + continuation(worker, ply - 2, placement)
+    as_reply = continuation(worker, ply - 1, placement) * worker.margins.reply_weight
+    as_follow_up = continuation(worker, ply - 2, placement) * worker.margins.follow_up_weight
+    return as_reply + as_follow_up >> 5
 
 
 @kernel
@@ -58,14 +62,10 @@ def quiet_history(worker: Worker, ply: int, move: int) -> int:
 
 @kernel
 def ordering_history(worker: Worker, ply: int, move: int) -> int:
-    """With a fainter sign too, which helps to order moves but is no ground to prune them."""
+    """With fainter signs too, which help to order moves but are no ground to prune them."""
     distant = continuation(worker, ply - 4, worker.board.placement(move))
-    return quiet_history(worker, ply, move) + distant
-
-
-@kernel
-def victim_class(worker: Worker, move: int) -> int:
-    return min(worker.evaluator.victim_value(worker.board, move) >> 6, VICTIM_CLASSES - 1)
+    is_counter = move == worker.histories.counter_move[node_at(worker, ply - 1).context]
+    return quiet_history(worker, ply, move) + distant + worker.margins.counter_bonus * is_counter
 
 
 @kernel
@@ -96,15 +96,18 @@ def malus_at(worker: Worker, depth: int) -> int:
 
 @kernel
 def update_histories(worker: Worker, ply: int, best: int, depth: int) -> None:
-    """Reward the best move, and blame those that were tried in vain."""
-    node, is_quiet = node_at(worker, ply), not worker.board.is_capture(best)
+    """Reward the best move, more if it came late. Blame those tried in vain, the first most."""
+    node, margins = node_at(worker, ply), worker.margins
+    is_quiet = not worker.board.is_capture(best)
     if is_quiet:
-        node.killer = best
-    reward(worker, ply, best, bonus_at(worker, depth))
+        node.killer = worker.histories.counter_move[node_at(worker, ply - 1).context] = best
+    lateness = margins.history_bonus_per_rival * min(node.tried_count, MANY_RIVALS)
+    reward(worker, ply, best, bonus_at(worker, depth) * (256 + lateness) >> 8)
     malus = malus_at(worker, depth)
     for index in range(node.tried_count):
         if is_quiet or worker.board.is_capture(node.tried[index]):
             reward(worker, ply, node.tried[index], -malus)
+            malus -= malus * margins.history_malus_decay >> 6
 
 
 @kernel
@@ -146,6 +149,9 @@ def learn_from_fail_low(worker: Worker, ply: int, depth: int, is_surprise: bool)
         bonus = bonus * (1 + is_surprise + (parent.move_count > 8) + (depth > 5)) // 2
         nudge(worker.histories.butterfly[worker.board.side ^ 1], parent.butterfly_index, bonus)
         reward_continuations(worker, ply - 1, parent.context, bonus)
+    elif parent.context >= PLACEMENTS:
+        captures = worker.histories.capture[parent.context - PLACEMENTS]
+        nudge(captures, parent.victim_class, margins.refutation_bonus_capture)
 
 
 @kernel
@@ -154,33 +160,5 @@ def learn_from_evaluation(worker: Worker, ply: int) -> None:
     node, parent, margins = node_at(worker, ply), node_at(worker, ply - 1), worker.margins
     if parent.butterfly_index != NO_QUIET_MOVE and parent.static_eval != NO_SCORE:
         gain, limit = -node.static_eval - parent.static_eval, margins.evaluation_bonus_max
-        bonus = max(-limit, min(limit, gain * margins.evaluation_bonus_rate)) + limit // 3
+        bonus = max(-limit, min(limit, gain * margins.evaluation_bonus_rate))
         nudge(worker.histories.butterfly[worker.board.side ^ 1], parent.butterfly_index, bonus)
-
-
-@kernel
-def correction(worker: Worker, ply: int) -> int:
-    """Correction history: how far searches have differed from the evaluation in like positions."""
-    if worker.board.in_check():
-        return 0
-    board, total = worker.board, worker.histories.correction_by_moves[last_moves_key(worker, ply)]
-    for which in range(STRUCTURES):
-        key = worker.evaluator.structure(board, which)
-        total += worker.histories.correction[board.side][which][key]
-    return total * worker.margins.correction_weight >> 16
-
-
-@kernel
-def update_correction(worker: Worker, ply: int, error: int, depth: int) -> None:
-    board, limit = worker.board, worker.margins.correction_bonus_max
-    bonus = max(-limit, min(limit, error * depth * worker.margins.correction_rate))
-    nudge(worker.histories.correction_by_moves, last_moves_key(worker, ply), bonus)
-    for which in range(STRUCTURES):
-        key = worker.evaluator.structure(board, which)
-        nudge(worker.histories.correction[board.side][which], key, bonus)
-
-
-@kernel
-def last_moves_key(worker: Worker, ply: int) -> int:
-    ours, theirs = node_at(worker, ply - 2).context, node_at(worker, ply - 1).context
-    return (ours * 613 + theirs) % MOVE_PAIR_KEYS

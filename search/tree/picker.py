@@ -2,6 +2,7 @@
 
 from movegen.jit.language import BLOCK, highest_in_block, kernel
 from movegen.moves import MAX_MOVES, NO_MOVE, add_if
+from search.evaluator import TARGET_ATTACKED
 from search.tree.history import capture_history, continuation_history, ordering_history
 from search.tree.worker import Picker, Worker, look_for_threats, node_at, prefetch_child
 
@@ -93,7 +94,9 @@ def quiet_merit(worker: Worker, ply: int, move: int) -> int:
     board, margins, threats = worker.board, worker.margins, node_at(worker, ply).threats
     saved = worker.evaluator.value_saved(board, threats, move)
     merit = ordering_history(worker, ply, move) + margins.threat_weight * saved
-    return merit + margins.check_bonus * worker.evaluator.aims_at_general(board, threats, move)
+    is_exposed = worker.evaluator.exposure(threats, move) & TARGET_ATTACKED
+    check_bonus = margins.check_bonus - margins.exposed_check_malus * is_exposed
+    return merit + check_bonus * worker.evaluator.aims_at_general(board, threats, move)
 
 
 @kernel

@@ -20,10 +20,12 @@ def is_far_ahead(worker: Worker, ply: int, entry: TTEntry, beta: int, depth: int
         return False
     if entry.move != NO_MOVE and not worker.board.is_capture(entry.move):  # The lead took work.
         return False
-    margin = margins.reverse_futility_per_ply * depth
+    parent = node_at(worker, ply - 1)
+    margin = (margins.reverse_futility_per_ply + margins.reverse_futility_growth * depth) * depth
+    margin -= margins.reverse_futility_gaining * (node.static_eval + parent.static_eval > 0)
     margin -= margins.reverse_futility_improving * node.is_improving
     margin += abs(node.correction) * margins.reverse_futility_per_correction // 1024
-    margin += node_at(worker, ply - 1).history * margins.reverse_futility_per_history >> 16
+    margin += parent.history * margins.reverse_futility_per_history >> 16
     return node.estimate - margin >= beta
 
 
@@ -39,7 +41,8 @@ def may_try_null_move(worker: Worker, ply: int, beta: int, depth: int) -> bool:
     """Whether a null move would prove anything: it flatters a side that is in zugzwang."""
     node, margins = node_at(worker, ply), worker.margins
     return (
-        depth >= margins.null_move_min_depth
+        node.is_cut
+        and depth >= margins.null_move_min_depth
         and node.estimate >= beta
         and node.static_eval - beta
         >= margins.null_move_lead - margins.null_move_lead_relief * depth
@@ -90,7 +93,9 @@ def is_stored_far_ahead(worker: Worker, entry: TTEntry, beta: int, depth: int) -
 @kernel
 def may_prune_moves(worker: Worker, ply: int, best_score: int) -> bool:
     """Only once some move has escaped defeat, so that no mate is ever claimed falsely."""
-    return ply > 0 and best_score >= -MAX_EVAL and worker.evaluator.mobile_pieces(worker.board) > 0
+    if ply == 0 or best_score < -MAX_EVAL or worker.board.in_check():
+        return False
+    return worker.evaluator.mobile_pieces(worker.board) > 0
 
 
 @kernel
@@ -98,7 +103,8 @@ def is_hopeless(worker: Worker, ply: int, move: int, history: int, alpha: int, d
     """Whether to skip a move. Late move pruning tells the picker to skip all quiet ones too."""
     node, board, margins = node_at(worker, ply), worker.board, worker.margins
     allowed = margins.late_move_base + margins.late_move_per_ply * depth * depth
-    if 16 * node.move_count >= allowed >> (not node.is_improving):
+    is_bleak = not node.is_improving or node.static_eval + margins.late_move_deficit < alpha
+    if 16 * node.move_count >= allowed >> is_bleak:
         node.picker.wanted = CAPTURES
     if worker.evaluator.aims_at_general(board, node.threats, move):
         # Mates in xiangqi are mostly runs of sacrifices with check.
@@ -106,11 +112,20 @@ def is_hopeless(worker: Worker, ply: int, move: int, history: int, alpha: int, d
     reduced = depth - 1 - base_reduction(worker, node, depth) // ONE_PLY
     if board.is_capture(move):
         return is_hopeless_capture(worker, ply, move, alpha, depth, reduced)
+    return not node.is_pv and is_hopeless_quiet(worker, ply, move, history, alpha, depth, reduced)
+
+
+@kernel
+def is_hopeless_quiet(
+    worker: Worker, ply: int, move: int, history: int, alpha: int, depth: int, reduced: int
+) -> bool:
+    node, board, margins = node_at(worker, ply), worker.board, worker.margins
     replies = continuation_history(worker, ply, board.placement(move))
     if replies < -margins.history_pruning_per_ply * depth:
         return not board.gives_check(move)
     reduced += history * margins.futility_per_history >> 16
     hope = node.static_eval + margins.futility_base + margins.futility_per_ply * reduced
+    hope += margins.futility_per_piece * depth * (worker.evaluator.mobile_pieces(board) - 4)
     if hope <= alpha and reduced <= margins.futility_max_depth:
         return not board.gives_check(move)
     if not worker.evaluator.exposure(node.threats, move) & TARGET_ATTACKED:

@@ -3,7 +3,7 @@
 from movegen.jit.language import kernel
 from movegen.moves import NO_MOVE
 from search.scores import INFINITE, MAX_EVAL, NO_SCORE, toward
-from search.tree.history import correction
+from search.tree.correction import correction
 from search.tree.picker import (
     CAPTURES,
     CAPTURES_AND_CHECKS,
@@ -44,7 +44,7 @@ def quiesce(worker: Worker, ply: int, alpha: int, beta: int, may_check: bool) ->
     node.was_pv = entry.was_pv
 
     in_check = board.in_check()
-    best_score = -INFINITE if in_check else node.static_eval if is_pv else node.estimate
+    best_score = -INFINITE if in_check else node.estimate
     if best_score >= beta and entry.bound != NO_BOUND:  # Standing pat adds nothing to the entry.
         return toward(beta, best_score, 2)
     best_move, node.move_count = NO_MOVE, 0

@@ -5,12 +5,14 @@ import math
 from movegen.jit.language import int16, kernel, table
 from movegen.moves import NO_MOVE
 from search.scores import NO_SCORE, is_decisive
+from search.tree.picker import LOSING_CAPTURES
 from search.tree.transposition import LOWER, TTEntry
 from search.tree.worker import StackEntry, Worker, node_at
 
 LAST_TABULATED = 127
 LOG_ONE = 256
 MANY_CUTOFFS = 3
+GREATEST_LEAD, GREATEST_DEFICIT = 64, 96  # Of those that change a reduction.
 
 
 @table(int16, LAST_TABULATED + 1)
@@ -49,6 +51,20 @@ def may_be_singular(worker: Worker, ply: int, entry: TTEntry, depth: int) -> boo
 
 
 @kernel
+def seems_singular(worker: Worker, ply: int, entry: TTEntry, alpha: int, depth: int) -> bool:
+    """Too shallow to test, but the TT move has caused a cutoff in a position that looks bad."""
+    node, margins = node_at(worker, ply), worker.margins
+    return (
+        node.is_cut
+        and depth <= margins.seeming_singular_max_depth
+        and 0 < ply < 2 * worker.root_depth
+        and entry.move != NO_MOVE
+        and entry.bound == LOWER
+        and node.static_eval + margins.seeming_singular_deficit < alpha
+    )
+
+
+@kernel
 def singular_beta(worker: Worker, node: StackEntry, entry: TTEntry, depth: int) -> int:
     margin = worker.margins.singular_per_ply * depth << (node.was_pv and not node.is_pv)
     return entry.score - margin // 16
@@ -71,7 +87,8 @@ def base_reduction(worker: Worker, node: StackEntry, depth: int) -> int:
     logs = LOG[min(depth, LAST_TABULATED)] * LOG[min(node.move_count, LAST_TABULATED)]
     growth = logs * worker.margins.reduction_growth // (LOG_ONE * LOG_ONE)
     worsening = growth * worker.margins.reduction_worsening * (not node.is_improving) // 1024
-    return worker.margins.reduction_base + growth + worsening
+    relief = worker.margins.relief_per_move * node.move_count
+    return worker.margins.reduction_base + growth + worsening - relief
 
 
 @kernel
@@ -86,7 +103,19 @@ def node_reduction(worker: Worker, node: StackEntry, entry: TTEntry, alpha: int,
     if node.was_pv:
         amount -= margins.relief_was_pv + margins.relief_pv * node.is_pv
         amount -= margins.relief_deep_entry * (entry.depth >= depth)
+    if not worker.board.in_check():
+        deficit = max(-GREATEST_LEAD, min(GREATEST_DEFICIT, alpha - node.estimate))
+        amount += margins.reduction_per_deficit * deficit
     return amount - abs(node.correction) * margins.relief_per_correction
+
+
+@kernel
+def for_danger(worker: Worker, node: StackEntry, move: int) -> int:
+    """More for a move that gives a piece up and less for one that saves it, before it is made."""
+    if worker.board.is_capture(move):
+        return worker.margins.reduction_losing_capture * (node.picker.stage == LOSING_CAPTURES)
+    saved = worker.evaluator.value_saved(worker.board, node.threats, move)
+    return worker.margins.reduction_danger * (int(saved < 0) - int(saved > 0))
 
 
 @kernel

@@ -28,7 +28,7 @@ MAX_TRIED = 48
 VICTIM_CLASSES = 16
 ORIGIN_STRIDE = 90  # Compact for xiangqi. On a larger board a few moves share a history.
 FROM_TO = 256 * (ORIGIN_STRIDE + 1)
-MOVE_PAIR_KEYS = 8_192
+MOVE_PAIRS, MOVE_PAIR_KEYS = 3, 8_192
 NO_NODE_LIMIT = 1 << 62
 NULL_MOVE = 0  # As a context.
 NO_QUIET_MOVE = -1  # As a butterfly index.
@@ -71,6 +71,7 @@ class StackEntry(Record):
     # The move being searched.
     move_count: int
     is_capturing: bool
+    victim_class: int
     context: int  # Its placement, told apart from a capture's, for the continuation history.
     butterfly_index: int
     history: int
@@ -90,8 +91,9 @@ class Histories(Record):
     butterfly: Array[Array[int]] = array(int16, 2, FROM_TO * EXPOSURES)
     continuation: Array[Array[int]] = array(int16, 2 * PLACEMENTS, PLACEMENTS)
     capture: Array[Array[int]] = array(int16, PLACEMENTS, VICTIM_CLASSES)
+    counter_move: Array[int] = array(int32, 2 * PLACEMENTS)
     correction: Array[Array[Array[int]]] = array(int16, 2, STRUCTURES, STRUCTURE_KEYS)
-    correction_by_moves: Array[int] = array(int16, MOVE_PAIR_KEYS)
+    correction_by_moves: Array[Array[int]] = array(int16, MOVE_PAIRS, MOVE_PAIR_KEYS)
 
 
 @record
@@ -156,8 +158,14 @@ def prefetch_child(worker: Worker, move: int) -> None:
 
 
 @kernel
+def victim_class(worker: Worker, move: int) -> int:
+    return min(worker.evaluator.victim_value(worker.board, move) >> 6, VICTIM_CLASSES - 1)
+
+
+@kernel
 def make_move(worker: Worker, node: StackEntry, move: int) -> None:
     node.is_capturing = worker.board.is_capture(move)
+    node.victim_class = victim_class(worker, move)
     node.context = worker.board.placement(move) + PLACEMENTS * node.is_capturing
     node.butterfly_index, node.history = NO_QUIET_MOVE, 0
     worker.board.make(move)
