@@ -44,7 +44,8 @@ def quiesce(worker: Worker, ply: int, alpha: int, beta: int, may_check: bool) ->
     node.was_pv = entry.was_pv
 
     in_check = board.in_check()
-    best_score = -INFINITE if in_check else node.estimate
+    # A best line's score must be that of the position where the line ends.
+    best_score = -INFINITE if in_check else node.static_eval if is_pv else node.estimate
     if best_score >= beta and entry.bound != NO_BOUND:  # Standing pat adds nothing to the entry.
         return toward(beta, best_score, 2)
     best_move, node.move_count = NO_MOVE, 0

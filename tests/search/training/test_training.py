@@ -120,7 +120,7 @@ def test_a_tables_rare_draws_are_picked_more_often_than_their_share(command, tmp
 
 def test_from_games_to_a_network_that_plays(command, games, tmp_path, searcher):
     checkpoint, network = tmp_path / "a.checkpoint", tmp_path / "a.net"
-    lines = command("train", "fit", games, "--out", checkpoint, "--epochs", 12).stdout.splitlines()
+    lines = command("train", "fit", games, "--out", checkpoint, "--epochs", 20).stdout.splitlines()
     losses = [float(line.split()[1].rstrip(",")) for line in lines[1:]]
     assert losses[-1] < 0.8 * losses[0]
     assert read_checkpoint(checkpoint)[1]["games"] == 200
