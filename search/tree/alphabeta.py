@@ -131,14 +131,14 @@ def forward_pruning(worker: Worker, ply: int, entry: TTEntry, beta: int, depth: 
 @kernel
 def null_move_search(worker: Worker, ply: int, beta: int, depth: int) -> int:
     """If we reach beta without moving, we surely would by moving."""
-    node, reduced = node_at(worker, ply), pruning.null_move_depth(worker, ply, beta, depth)
-    make_null_move(worker, node)
-    score = -search(worker, ply + 1, -beta, 1 - beta, reduced, not node.is_cut)
+    reduced = pruning.null_move_depth(worker, ply, beta, depth)
+    make_null_move(worker, node_at(worker, ply))
+    score = -search(worker, ply + 1, -beta, 1 - beta, reduced, is_cut=False)
     worker.board.unmake_null_move()
     if score < beta or reduced <= 0 or not pruning.needs_verification(worker, depth):
         return score
     outer, worker.no_null_move_until = worker.no_null_move_until, ply + reduced
-    score = search(worker, ply, beta - 1, beta, reduced, node.is_cut)
+    score = search(worker, ply, beta - 1, beta, reduced, is_cut=True)
     worker.no_null_move_until = outer
     return score
 
@@ -189,8 +189,7 @@ def search_moves(
     """The best score, and the best move if one beat alpha. The TT move gets the extension."""
     node, board, is_pv = node_at(worker, ply), worker.board, beta - alpha > 1
     best_score, best_move = -INFINITE, NO_MOVE
-    reduction = reductions.node_reduction(worker, node, entry, alpha, depth)
-    reduction += worker.margins.reduction_rival_of_singular * (extension > 0)
+    reduction = reductions.node_reduction(worker, node, entry, alpha, depth, extension)
     node.move_count = node.tried_count = 0
     start_picking(worker, ply, EVERYTHING, entry.move)
     while not worker.is_aborted and (move := next_move(worker, ply)) != NO_MOVE:
@@ -212,7 +211,7 @@ def search_moves(
             continue
         index = butterfly_index(worker, node, move) if is_quiet else NO_QUIET_MOVE
         extra, nodes_before = extension if move == entry.move else 0, worker.nodes
-        amount = reduction + reductions.for_danger(worker, node, move)
+        amount = reduction + reductions.for_danger(worker, node, move) if node.move_count > 1 else 0
         make_move(worker, node, move)
         node.history, node.butterfly_index = history, index
         node_at(worker, ply + 1).multiple_extensions = node.multiple_extensions + (extra > 1)
@@ -266,7 +265,7 @@ def search_later_move(
         if score > alpha and not node.is_capturing:
             reward_continuations(worker, ply, node.context, bonus_at(worker, depth))
     if score > alpha and beta - alpha > 1:
-        score = -search(worker, ply + 1, -beta, -alpha, depth, False)
+        score = -search(worker, ply + 1, -beta, -alpha, depth, is_cut=False)
     return score
 
 

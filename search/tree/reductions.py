@@ -39,11 +39,16 @@ def is_unguided(worker: Worker, entry: TTEntry, depth: int) -> bool:
 
 
 @kernel
+def has_move_to_extend(worker: Worker, ply: int, entry: TTEntry) -> bool:
+    """A line that is twice the depth long already is extended no more."""
+    return 0 < ply < 2 * worker.root_depth and entry.move != NO_MOVE
+
+
+@kernel
 def may_be_singular(worker: Worker, ply: int, entry: TTEntry, depth: int) -> bool:
     return (
         depth >= worker.margins.singular_min_depth + node_at(worker, ply).was_pv
-        and 0 < ply < 2 * worker.root_depth
-        and entry.move != NO_MOVE
+        and has_move_to_extend(worker, ply, entry)
         and entry.bound & LOWER != 0
         and entry.depth >= depth - 3
         and not is_decisive(entry.score)
@@ -57,8 +62,7 @@ def seems_singular(worker: Worker, ply: int, entry: TTEntry, alpha: int, depth: 
     return (
         node.is_cut
         and depth <= margins.seeming_singular_max_depth
-        and 0 < ply < 2 * worker.root_depth
-        and entry.move != NO_MOVE
+        and has_move_to_extend(worker, ply, entry)
         and entry.bound == LOWER
         and node.static_eval + margins.seeming_singular_deficit < alpha
     )
@@ -92,9 +96,12 @@ def base_reduction(worker: Worker, node: StackEntry, depth: int) -> int:
 
 
 @kernel
-def node_reduction(worker: Worker, node: StackEntry, entry: TTEntry, alpha: int, depth: int) -> int:
+def node_reduction(
+    worker: Worker, node: StackEntry, entry: TTEntry, alpha: int, depth: int, extension: int
+) -> int:
     """The part of the late move reduction that all of a node's moves share."""
-    margins, amount = worker.margins, 0
+    margins = worker.margins
+    amount = margins.reduction_rival_of_singular * (extension > 0)
     if node.is_cut:
         amount += margins.reduction_cut_node
         amount += margins.reduction_no_tt_move * (entry.move == NO_MOVE)
