@@ -57,6 +57,7 @@ def fit_options(usual: FitOptions) -> Callable[[options.F], options.F]:
             is_flag=True,
             help="Fit only the network for endings, and add one if there is none.",
         ),
+        click.option("--only-main", is_flag=True, help="Leave the network for endings as it is."),
         with_default(
             "--table-positions", click.IntRange(1, 10**10), usual.table_positions, "An epoch."
         ),
@@ -79,6 +80,13 @@ play_options = together(
     click.option("--concurrency", type=click.IntRange(1), help="Games at once."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster."),
 )
+
+
+def chosen_fit(choices: dict[str, Any]) -> FitOptions:
+    chosen = FitOptions(*(choices[name] for name in FitOptions._fields))
+    if chosen.only_main and chosen.only_endings:
+        raise click.UsageError(tr("--only-main and --only-endings leave nothing to fit"))
+    return chosen
 
 
 def executor_for(variant: str, concurrency: int | None, scheduler: str | None) -> closing[Executor]:
@@ -132,9 +140,9 @@ def fit(
     For a variant, --out and --start are weights files that the option EvalFile takes as they are,
     and of the other choices only --foresight applies.
     """
-    trainer, shards = trainer_for(variant), shards_in(folders)
+    fitting, trainer, shards = chosen_fit(choices), trainer_for(variant), shards_in(folders)
     load_with_progress(trainer.units())
-    fit_with_progress(trainer, shards, start, out, FitOptions(**choices))
+    fit_with_progress(trainer, shards, start, out, fitting)
 
 
 @command.command()
@@ -165,7 +173,7 @@ def loop(
     concurrency = choices["concurrency"]
     choices |= {"eval_file": start, "concurrency": min(concurrency or 1, MOST_FIT_THREADS)}
     recipe = Recipe(*(choices[name] for name in Recipe._fields))
-    fitting = FitOptions(*(choices[name] for name in FitOptions._fields))
+    fitting = chosen_fit(choices)
     plan = GenerationPlan(games, recipe, shards_in(also), fitting, match_games, match_nodes)
     load_with_progress(trainer_for(recipe.variant).units())
     with executor_for(recipe.variant, concurrency, scheduler) as executor:

@@ -104,8 +104,8 @@ class TrainingLoop:
         numbers = range((number - 1) * pairs, number * pairs)
         jobs = [pair_of(n, new, best) for n in numbers if str(n) not in played]
         with progress_bar(tr("Pairs"), pairs, pairs - len(jobs)) as advance:
-            for pair, half_points in self.executor.map(play_pair, jobs):
-                played[str(pair.number)] = half_points
+            for pair in self.executor.map(play_pair, jobs):
+                played[str(pair.number)] = pair.half_points
                 self._save()
                 advance(1)
         return [list(played.values()).count(half_points) for half_points in range(5)]

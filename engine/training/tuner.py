@@ -15,10 +15,11 @@ from engine.executors import Executor, open_executor
 from engine.language import tr
 from engine.progress import progress_bar
 from engine.training.duels import Pairing, pairing
+from engine.training.games import keeping_games
 from engine.training.state import read_state, write_state
 from movegen.errors import HanxinError
 from movegen.games import GAMES, XIANGQI
-from search.training.duel import Duellist, Pair, play_pair
+from search.training.duel import Duellist, Pair, PlayedPair, play_pair
 from search.tree.margins import TUNABLES
 
 JOB = "tuner"
@@ -33,19 +34,21 @@ class Tuner:
         self.values = {name: stored.get(name, t.default) for name, t in TUNABLES.items()}
         self.state["values"] = self.values
 
-    def run(self, executor: Executor, pair_of: Pairing, pairs: int, rate: float) -> Iterator[None]:
+    def run(
+        self, executor: Executor, pair_of: Pairing, pairs: int, rate: float
+    ) -> Iterator[PlayedPair]:
         def jobs() -> Iterator[Pair]:
             for number in range(self.state["pairs"], pairs):
                 yield pair_of(number, self._shifted(number, 1), self._shifted(number, -1))
 
-        for pair, half_points in executor.map(play_pair, jobs()):
-            stride = rate * (1 - 0.7 * pair.number / pairs) * (half_points - 2)
+        for pair in executor.map(play_pair, jobs()):
+            stride = rate * (1 - 0.7 * pair.number / pairs) * (pair.half_points - 2)
             for name, sign in self._signs(pair.number).items():
                 step = TUNABLES[name].step
                 self.values[name] = max(1, self.values[name] + stride * sign * step)
             self.state["pairs"] += 1
             write_state(self.path, JOB, self.state)
-            yield
+            yield pair
 
     def _signs(self, number: int) -> dict[str, int]:
         chance = random.Random(number)
@@ -70,6 +73,11 @@ class Tuner:
 )
 @click.option("--rate", type=click.FloatRange(0, 1), default=0.008, show_default=True)
 @click.option("--only", default="", help="Tune the margins whose names hold one of these words.")
+@click.option(
+    "--keep",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Add the games to this folder, for `hanxin train fit`.",
+)
 @click.option("--variant", type=click.Choice(GAMES), default=XIANGQI.name)
 @click.option("--concurrency", type=click.IntRange(1))
 @click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster.")
@@ -80,6 +88,7 @@ def main(
     timed: bool,
     rate: float,
     only: str,
+    keep: Path | None,
     variant: str,
     concurrency: int | None,
     scheduler: str | None,
@@ -91,10 +100,12 @@ def main(
     try:
         tuner = Tuner(state, names)
         with (
+            keeping_games(keep, variant) as keep_games,
             open_executor(concurrency, scheduler) as executor,
             progress_bar(tr("Pairs"), pairs, tuner.state["pairs"]) as advance,
         ):
-            for _ in tuner.run(executor, pairing(variant, nodes, timed), pairs, rate):
+            for pair in tuner.run(executor, pairing(variant, nodes, timed), pairs, rate):
+                keep_games(pair.games)
                 advance(1)
     except (HanxinError, OSError) as error:
         raise click.ClickException(str(error)) from None

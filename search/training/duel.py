@@ -11,7 +11,8 @@ from movegen.board import IN_PLAY
 from movegen.games import new_game
 from search.games import code_for
 from search.scores import NO_SCORE
-from search.training.selfplay import new_player, red_half_points
+from search.training.selfplay import finished, new_player
+from search.training.shards import PlayedGame
 from search.tree.margins import margins_with
 from search.tree.selfplay import EarlyEnd, SelfPlayGame
 
@@ -38,13 +39,23 @@ class Pair(NamedTuple):
     """Whether each microsecond counts as a node, so that speed tells."""
 
 
-def play_pair(pair: Pair) -> tuple[Pair, int]:
-    """The first duellist's half points, from 0 to 4, with each colour once."""
+class PlayedPair(NamedTuple):
+    number: int
+    games: tuple[PlayedGame, PlayedGame]
+    """The first duellist has Red, then Black."""
+
+    @property
+    def half_points(self) -> int:
+        """The first duellist's, from 0 to 4."""
+        return self.games[0].red_half_points + 2 - self.games[1].red_half_points
+
+
+def play_pair(pair: Pair) -> PlayedPair:
     as_red = play_game(pair, pair.first, pair.second)
-    return pair, as_red + 2 - play_game(pair, pair.second, pair.first)
+    return PlayedPair(pair.number, (as_red, play_game(pair, pair.second, pair.first)))
 
 
-def play_game(pair: Pair, red: Duellist, black: Duellist) -> int:
+def play_game(pair: Pair, red: Duellist, black: Duellist) -> PlayedGame:
     start, take_turn = new_game(pair.fen, pair.variant), code_for(pair.variant).take_turn
     game: Any = SelfPlayGame(adjudication=ADJUDICATION, plies=len(pair.opening))
     for ply, move in enumerate(pair.opening):
@@ -60,6 +71,6 @@ def play_game(pair: Pair, red: Duellist, black: Duellist) -> int:
         game.nodes = max(pair.nodes // 8 + 1, pair.nodes - debts[side] // MOVES_TO_REPAY)
         began = time.thread_time_ns()
         if (ruling := take_turn(workers[side], game)) != IN_PLAY:
-            return red_half_points(ruling, side)
+            return finished(game, ruling, side, pair.fen)
         microseconds = (time.thread_time_ns() - began) // 1000
         debts[side] += (microseconds if pair.is_timed else workers[side].nodes) - pair.nodes

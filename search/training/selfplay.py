@@ -50,8 +50,11 @@ def new_player(variant: str, eval_file: str, nodes: int) -> Any:
     return worker
 
 
-def red_half_points(ruling: int, side: int) -> int:
-    return 1 if ruling == DRAWN else 2 * ((ruling == WON) == (side == RED))
+def finished(game: Any, ruling: int, side: int, fen: str | None) -> PlayedGame:
+    """The ruling is for `side`."""
+    red_half_points = 1 if ruling == DRAWN else 2 * ((ruling == WON) == (side == RED))
+    moves, scores = bytes(game.moves)[: 4 * game.plies], bytes(game.scores)[: 2 * game.plies]
+    return PlayedGame(red_half_points, moves, scores, fen)
 
 
 def play_shard(job: tuple[Recipe, int]) -> tuple[int, list[PlayedGame]]:
@@ -74,8 +77,7 @@ def play_shard(job: tuple[Recipe, int]) -> tuple[int, list[PlayedGame]]:
             ruling = take_turn(worker, game)
             if ruling == IN_PLAY and recipe.tablebases:
                 ruling = ruling_of_tables(recipe, worker.board)
-        moves, scores = bytes(game.moves)[: 4 * game.plies], bytes(game.scores)[: 2 * game.plies]
-        games.append(PlayedGame(red_half_points(ruling, worker.board.side), moves, scores, fen))
+        games.append(finished(game, ruling, worker.board.side, fen))
     return number, games
 
 

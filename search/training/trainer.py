@@ -22,6 +22,8 @@ class FitOptions(NamedTuple):
     seed: int = 1
     only_endings: bool = False
     """Fit the ending network alone. It is added if the start has none."""
+    only_main: bool = False
+    """Leave the ending network as it is."""
     tablebases: str = ""
     """A folder of tables for the ending network to learn from."""
     table_positions: int = 2_000_000

@@ -59,12 +59,13 @@ def fit(
     shards: list[Path], start: Path | None, out: Path, options: FitOptions
 ) -> Iterator[float | Message]:
     stages, before = read_start(start) if start else ([initial_parameters(options.seed)], None)
-    if (options.only_endings or options.tablebases) and len(stages) == 1:
+    uses_tables = bool(options.tablebases) and not options.only_main
+    if (options.only_endings or uses_tables) and len(stages) == 1:
         stages.append(for_endings(stages[MAIN]))
-    fitted = [ENDING] if options.only_endings else range(len(stages))
+    fitted = [ENDING] if options.only_endings else range(1 if options.only_main else len(stages))
     dataset = Dataset(shards, options.foresight, len(stages))
     chance = np.random.default_rng(options.seed)
-    if options.tablebases:
+    if uses_tables:
         dataset.add_tables(Path(options.tablebases), options.table_positions, chance)
     with ThreadPoolExecutor(options.concurrency) as threads:
         optimisers = [Optimiser(parameters, bool(start), options, threads) for parameters in stages]
@@ -83,7 +84,7 @@ def fit(
             totals = {"games": dataset.games, "samples": sum(epoch.samples for epoch in epochs)}
             recipe = (
                 options._asdict()
-                | {"tablebases": bool(options.tablebases)}
+                | {"tablebases": uses_tables}
                 | totals
                 | {"start": before, "losses": losses}
             )

@@ -1,6 +1,6 @@
 """The margins of self-play, whose searches are too short for the usual ones.
 
-They come from `make tune TUNE="--nodes 300"`.
+They come from `make tune TUNE="--untimed --nodes 300"`.
 """
 
 MOST_NODES = 1_000  # With more, they gain nothing.

@@ -7,7 +7,7 @@ import pytest
 
 from engine.records.files import read_games
 
-# Red's third move leaves a chariot to be taken for nothing.
+# Red's fifth move leaves a chariot to be taken for nothing.
 GAME = """[Red "Ann \x1b[2J"]
 [Black "Bo"]
 
@@ -26,7 +26,8 @@ def test_a_blunder_is_shown_marked_and_given_a_better_line(hanxin, tmp_path):
     assert "█" in out and "Bo: accuracy" in out and "\x1b" not in out
     (record,) = read_games(tmp_path / "out.pgn")
     blunder = record.main_line()[8]
-    assert (blunder.mark, len(blunder.parent.children)) == ("??", 2)
+    better = out.split("Better: 5. ")[1].split()[0]
+    assert blunder.mark == "??" and better in [node.move for node in blunder.parent.children[1:]]
     assert record.main_line()[0].comment.startswith("Mine.\nHanxin: ")
     assert "h4g4" in (tmp_path / "o.html").read_text("utf-8")
 

@@ -52,14 +52,18 @@ def test_a_state_that_cannot_be_used_is_named_and_kept(command, tmp_path, state,
     assert (tmp_path / "loop.json").read_text() == state
 
 
-def test_the_tuner_moves_only_the_chosen_margins_and_resumes(tmp_path):
+def test_the_tuner_moves_only_the_chosen_margins_and_resumes_with_its_games(command, tmp_path):
     def tune(pairs):
         flags = "--pairs", str(pairs), "--nodes", "100", "--only", "razor", "--rate", "0.5"
         tuner = sys.executable, "-m", "engine.training.tuner", tmp_path / "state", "--untimed"
-        subprocess.run([*tuner, *flags], check=True, capture_output=True)
+        subprocess.run(
+            [*tuner, *flags, "--keep", tmp_path / "games"], check=True, capture_output=True
+        )
         return json.loads((tmp_path / "state").read_text())
 
     assert tune(3)["pairs"] == 3
     state = tune(12)
     moved = {name for name, value in state["values"].items() if value != TUNABLES[name].default}
     assert (state["pairs"], moved) == (12, {"razor_base", "razor_per_ply"})
+    assert "24 games" in command("train", "summary", tmp_path / "games").stdout
+    command("train", "fit", tmp_path / "games", "--out", tmp_path / "fitted", "--epochs", 1)

@@ -93,6 +93,15 @@ def test_a_fit_may_add_an_ending_network(command, games, tmp_path):
     assert NETWORK.read(tmp_path / "a.net")[0]["networks"] == 2
 
 
+def test_a_fit_may_leave_the_ending_network_alone(command, games, tmp_path):
+    fit = "train", "fit", games, "--out", tmp_path / "a", "--start", BUILT_IN, "--only-main"
+    command(*fit, "--epochs", 2, "--rate", 0.1)
+    stages, _ = read_checkpoint(tmp_path / "a")
+    pairs = zip(map(quantised, stages), networks_named(""), strict=True)
+    assert [bytes(new) == bytes(old) for new, old in pairs] == [False, True]
+    assert "nothing to fit" in command(*fit, "--only-endings", status=2).stderr
+
+
 def test_an_ending_network_learns_from_tables(command, games, tmp_path, searcher):
     def scores():
         fens = "4k4/9/9/2P6/9/9/9/9/9/3K5 b", "P3k4/9/9/9/9/9/9/9/9/3K5 b"
