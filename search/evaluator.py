@@ -42,7 +42,7 @@ class Evaluator(Protocol):
     def exposure(self, threats: Threats, move: int) -> int:
         """TARGET_ATTACKED and ORIGIN_ATTACKED, each if it may be so."""
 
-    def aims_at_general(self, board: Any, threats: Threats, move: int) -> bool:
+    def seems_to_check(self, board: Any, threats: Threats, move: int) -> bool:
         """A hint that the move checks, cheap enough to ask of every move. It may miss any check."""
 
     def value_saved(self, board: Any, threats: Threats, move: int) -> int:

@@ -141,6 +141,10 @@ def fit(
     and of the other choices only --foresight applies.
     """
     fitting, trainer, shards = chosen_fit(choices), trainer_for(variant), shards_in(folders)
+    if fitting.only_main and fitting.tablebases:  # In the loop they still settle games.
+        raise click.UsageError(
+            tr("--only-main has no use for --tablebases, which teach only the network for endings")
+        )
     load_with_progress(trainer.units())
     fit_with_progress(trainer, shards, start, out, fitting)
 

@@ -1,8 +1,7 @@
 """Filling a folder with self-play games."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
 from engine.executors import Executor
@@ -41,29 +40,22 @@ def play_games(executor: Executor, folder: Path, recipe: Recipe, games: int) -> 
             advance(len(played))
 
 
-@contextmanager
-def keeping_games(
-    folder: Path | None, variant: str
-) -> Iterator[Callable[[Iterable[PlayedGame]], None]]:
-    """Give a function that adds games to the folder, beside the shards that it has already."""
-    if folder is None:
-        yield lambda _games: None
-        return
-    folder.mkdir(parents=True, exist_ok=True)
-    paths = (shard_path(folder, number) for number in itertools.count())
-    waiting: list[PlayedGame] = []
+class GameKeeper:
+    """Adds games to a folder as they come, after those that an earlier keeper left there."""
 
-    def write() -> None:
-        write_shard(next(p for p in paths if not p.exists()), {"variant": variant}, waiting)
-        waiting.clear()
+    def __init__(self, folder: Path, variant: str) -> None:
+        self.facts, self.games = {"variant": variant}, list[PlayedGame]()
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(recipe_of(path) not in (None, self.facts) for path in folder.glob("*.games")):
+            raise HanxinError(
+                Message("other-recipe", "{folder} holds games of another kind", folder=folder)
+            )
+        paths = (shard_path(folder, number) for number in itertools.count())
+        self.free_paths = (path for path in paths if not path.exists())
 
-    def keep(games: Iterable[PlayedGame]) -> None:
-        waiting.extend(games)
-        if len(waiting) >= GAMES_IN_A_SHARD:
-            write()
-
-    try:
-        yield keep
-    finally:
-        if waiting:
-            write()
+    def add(self, games: Iterable[PlayedGame]) -> None:
+        """The last shard is written again each time, so that a kill loses nothing."""
+        if not 0 < len(self.games) < GAMES_IN_A_SHARD:
+            self.path, self.games = next(self.free_paths), []
+        self.games += games
+        write_shard(self.path, self.facts, self.games)

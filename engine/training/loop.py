@@ -19,8 +19,6 @@ from engine.training.duels import pairing
 from engine.training.fitting import fit_with_progress
 from engine.training.games import play_games
 from engine.training.state import read_state, write_state
-from movegen.errors import HanxinError
-from movegen.messages import Message
 from search.training.duel import Duellist, play_pair
 from search.training.selfplay import Recipe
 from search.training.shards import shards_in
@@ -47,16 +45,6 @@ class TrainingLoop:
         self.trainer = trainer_for(plan.recipe.variant)
         fresh = {"variant": plan.recipe.variant, "best": 0, "generations": [], "pairs": {}}
         self.state = read_state(folder / "loop.json", JOB, fresh)
-        if self.state["variant"] != plan.recipe.variant:
-            raise HanxinError(
-                Message(
-                    "other-variant",
-                    "{folder} trains {found}, not {variant}",
-                    folder=folder,
-                    found=self.state["variant"],
-                    variant=plan.recipe.variant,
-                )
-            )
 
     def run(self, generations: int | None) -> Iterator[dict[str, Any]]:
         """Yield each generation's result, until there are so many in all."""

@@ -12,7 +12,10 @@ VERSION = 1
 
 
 def read_state(path: Path, job: str, fresh: dict[str, Any]) -> dict[str, Any]:
-    """What was saved, or `fresh` if nothing was. Both have the same fields, of the same types."""
+    """What was saved, or `fresh` if nothing was.
+
+    Both have the same fields, of the same types, and the same `variant`.
+    """
     if not path.exists():
         return fresh
     try:
@@ -27,6 +30,16 @@ def read_state(path: Path, job: str, fresh: dict[str, Any]) -> dict[str, Any]:
                 )
             )
         if state["job"] == job and all(type(state[name]) is type(v) for name, v in fresh.items()):
+            if state["variant"] != fresh["variant"]:
+                raise HanxinError(
+                    Message(
+                        "other-variant",
+                        "{path} trains {found}, not {variant}",
+                        path=path,
+                        found=state["variant"],
+                        variant=fresh["variant"],
+                    )
+                )
             return {name: state[name] for name in fresh}
     except (json.JSONDecodeError, UnicodeError, TypeError, KeyError):
         pass

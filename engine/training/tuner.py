@@ -15,7 +15,7 @@ from engine.executors import Executor, open_executor
 from engine.language import tr
 from engine.progress import progress_bar
 from engine.training.duels import Pairing, pairing
-from engine.training.games import keeping_games
+from engine.training.games import GameKeeper
 from engine.training.state import read_state, write_state
 from movegen.errors import HanxinError
 from movegen.games import GAMES, XIANGQI
@@ -27,11 +27,11 @@ REACH = 2  # Each side is this many steps from the present value: one would be l
 
 
 class Tuner:
-    def __init__(self, path: Path, names: list[str]) -> None:
+    def __init__(self, path: Path, variant: str, names: list[str]) -> None:
         self.path, self.names = path, names
-        self.state = read_state(path, JOB, {"pairs": 0, "values": {}})
-        stored = self.state["values"]
-        self.values = {name: stored.get(name, t.default) for name, t in TUNABLES.items()}
+        self.state = read_state(path, JOB, {"variant": variant, "pairs": 0, "values": {}})
+        known = {name: value for name, value in self.state["values"].items() if name in TUNABLES}
+        self.values = {name: TUNABLES[name].default for name in names} | known
         self.state["values"] = self.values
 
     def run(
@@ -64,7 +64,13 @@ class Tuner:
 @click.command(help=__doc__)
 @click.argument("state", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--pairs", type=click.IntRange(1), default=20_000, show_default=True)
-@click.option("--nodes", type=click.IntRange(1, 10**9), default=25_000, show_default=True)
+@click.option(
+    "--nodes",
+    type=click.IntRange(1, 10**9),
+    default=25_000,
+    show_default=True,
+    help="A move. With --timed, these are microseconds.",
+)
 @click.option(
     "--timed/--untimed",
     default=True,
@@ -76,7 +82,7 @@ class Tuner:
 @click.option(
     "--keep",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Add the games to this folder, for `hanxin train fit`.",
+    help="Keep the games in a folder of their own, for `hanxin train fit`.",
 )
 @click.option("--variant", type=click.Choice(GAMES), default=XIANGQI.name)
 @click.option("--concurrency", type=click.IntRange(1))
@@ -98,14 +104,14 @@ def main(
     if not names:
         raise click.BadParameter(tr("no margin has such a name"), param_hint="--only")
     try:
-        tuner = Tuner(state, names)
+        tuner, keeper = Tuner(state, variant, names), keep and GameKeeper(keep, variant)
         with (
-            keeping_games(keep, variant) as keep_games,
             open_executor(concurrency, scheduler) as executor,
             progress_bar(tr("Pairs"), pairs, tuner.state["pairs"]) as advance,
         ):
             for pair in tuner.run(executor, pairing(variant, nodes, timed), pairs, rate):
-                keep_games(pair.games)
+                if keeper:
+                    keeper.add(pair.games)
                 advance(1)
     except (HanxinError, OSError) as error:
         raise click.ClickException(str(error)) from None

@@ -198,7 +198,7 @@ def would_attack(position: Position, piece: int, origin: int, target: int, move:
 
 
 @inlined
-def aims_at_general(position: Position, move: int) -> bool:
+def checks_directly(position: Position, move: int) -> bool:
     """Whether the moved piece itself would check."""
     general = general_point(position, position.side ^ 1)
     return would_attack(position, position.board[origin_of(move)], target_of(move), general, move)
@@ -209,7 +209,7 @@ def gives_check(position: Position, move: int) -> bool:
     general = general_point(position, position.side ^ 1)
     others = aimed_at(position, general, is_general=True) & slots_of(position.side)
     others &= ~(1 << position.slots[origin_of(move)])
-    return aims_at_general(position, move) | (
+    return checks_directly(position, move) | (
         first_attacker(position, general, others, move) != NOWHERE
     )
 

@@ -31,6 +31,7 @@ PIECES = 16
 ARMY = listed(int8, (0, 5, 2, 2, 2, 2, 2, 1))
 FIRST_SLOT = listed(int8, (0, 0, 5, 7, 9, 11, 13, 15))
 SLOTS_A_SIDE = 16
+GUARDS_A_SIDE = 4
 SLOTS = 2 * SLOTS_A_SIDE
 NO_SLOT = -1
 

@@ -5,9 +5,9 @@ from movegen.moves import NO_MOVE, MoveList, add_if, move_between, origin_of, ta
 from movegen.xiangqi.attacks import (
     ahead,
     aimed_at,
-    aims_at_general,
     blockers,
     can_reach,
+    checks_directly,
     horse_reach,
     piece_ahead,
 )
@@ -77,7 +77,7 @@ def add_quiet_checks(position: Position, moves: MoveList) -> None:
             add_slide_to(position, origin, CORNER[general, origin], moves)
     end, moves.count = moves.count, start
     for index in range(start, end):
-        add_if(aims_at_general(position, moves.moves[index]), moves, moves.moves[index])
+        add_if(checks_directly(position, moves.moves[index]), moves, moves.moves[index])
 
 
 @kernel

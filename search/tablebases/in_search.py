@@ -9,6 +9,7 @@ from movegen.xiangqi.pieces import (
     CHARIOT,
     ELEPHANT,
     EMPTY,
+    GUARDS_A_SIDE,
     HORSE,
     SOLDIER,
     first_slot,
@@ -28,7 +29,6 @@ from search.tablebases.cache import ARMIES, ARMY_DIGIT, NO_TABLE, Cache, look_up
 from search.tablebases.codes import BY_RULE, DRAW, ROOM_FOR_RULE_WIN, is_mate, is_win
 
 TABLE_WIN = RULE_WIN - 1_000  # By rule, or a mate that takes longer than the move limit.
-GUARDS_A_SIDE = 4
 
 # The evaluation of a position that would be won if the winner had no guards.
 LIKELY_WIN, LIKELY_WIN_PER_PLY, LIKELY_WIN_LONGEST = 2_000, 12, 100

@@ -8,6 +8,8 @@ from search.evaluator import STRUCTURES
 from search.tree.history import nudge
 from search.tree.worker import MOVE_PAIR_KEYS, MOVE_PAIRS, Worker, node_at
 
+PAIR_STRIDE = 614  # Scatters the pairs over the table.
+
 
 @kernel
 def correction(worker: Worker, ply: int) -> int:
@@ -36,4 +38,4 @@ def update_correction(worker: Worker, ply: int, error: int, depth: int) -> None:
 def move_pair_key(worker: Worker, ply: int, back: int) -> int:
     """Of the last move and the one so many plies before it."""
     earlier, last = node_at(worker, ply - 1 - back).context, node_at(worker, ply - 1).context
-    return (earlier * 614 + last) % MOVE_PAIR_KEYS
+    return (earlier * PAIR_STRIDE + last) % MOVE_PAIR_KEYS

@@ -96,7 +96,7 @@ def quiet_merit(worker: Worker, ply: int, move: int) -> int:
     merit = ordering_history(worker, ply, move) + margins.threat_weight * saved
     is_exposed = worker.evaluator.exposure(threats, move) & TARGET_ATTACKED
     check_bonus = margins.check_bonus - margins.exposed_check_malus * is_exposed
-    return merit + check_bonus * worker.evaluator.aims_at_general(board, threats, move)
+    return merit + check_bonus * worker.evaluator.seems_to_check(board, threats, move)
 
 
 @kernel

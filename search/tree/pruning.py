@@ -11,6 +11,8 @@ from search.tree.reductions import base_reduction
 from search.tree.transposition import LOWER, NO_BOUND, TTEntry
 from search.tree.worker import NULL_MOVE, Worker, node_at
 
+USUAL_MOBILE_PIECES = 4
+
 
 @kernel
 def is_far_ahead(worker: Worker, ply: int, entry: TTEntry, beta: int, depth: int) -> bool:
@@ -106,7 +108,7 @@ def is_hopeless(worker: Worker, ply: int, move: int, history: int, alpha: int, d
     is_bleak = not node.is_improving or node.static_eval + margins.late_move_deficit < alpha
     if 16 * node.move_count >= allowed >> is_bleak:
         node.picker.wanted = CAPTURES
-    if worker.evaluator.aims_at_general(board, node.threats, move):
+    if worker.evaluator.seems_to_check(board, node.threats, move):
         # Mates in xiangqi are mostly runs of sacrifices with check.
         return not worker.evaluator.exchange_gains(board, move, -margins.check_loss_per_ply * depth)
     reduced = depth - 1 - base_reduction(worker, node, depth) // ONE_PLY
@@ -125,7 +127,8 @@ def is_hopeless_quiet(
         return not board.gives_check(move)
     reduced += history * margins.futility_per_history >> 16
     hope = node.static_eval + margins.futility_base + margins.futility_per_ply * reduced
-    hope += margins.futility_per_piece * depth * (worker.evaluator.mobile_pieces(board) - 4)
+    extra_pieces = worker.evaluator.mobile_pieces(board) - USUAL_MOBILE_PIECES
+    hope += margins.futility_per_piece * depth * extra_pieces
     if hope <= alpha and reduced <= margins.futility_max_depth:
         return not board.gives_check(move)
     if not worker.evaluator.exposure(node.threats, move) & TARGET_ATTACKED:

@@ -103,7 +103,7 @@ class VariantEvaluator(Record):
         return TARGET_ATTACKED
 
     @kernel
-    def aims_at_general(self, position: Position, threats: Threats, move: int) -> bool:
+    def seems_to_check(self, position: Position, threats: Threats, move: int) -> bool:
         return False  # A hint cost more than it won.
 
     @kernel

@@ -109,7 +109,7 @@ class XiangqiEvaluator(Record):
         return at_origin + TARGET_ATTACKED * is_attacked(threats, target_of(move))
 
     @kernel
-    def aims_at_general(self, position: Position, threats: Threats, move: int) -> bool:
+    def seems_to_check(self, position: Position, threats: Threats, move: int) -> bool:
         return would_check(threats, position.board[origin_of(move)], target_of(move))
 
     @kernel

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from engine.training.tuner import Tuner
 from movegen.games import new_game
 from search.settings import Settings
 from search.training.shards import read_shard
@@ -39,3 +40,8 @@ def test_a_finished_loop_is_known_to_be_finished(command, tmp_path):
     shutil.copy(FILES / "two.net", tmp_path / "1.eval")
     assert command("train", "loop", tmp_path, "--generations", 1).stdout == ""
     assert (tmp_path / "best.eval").read_bytes() == (FILES / "two.net").read_bytes()
+
+
+def test_a_tuning_run_goes_on_from_its_values():
+    tuner = Tuner(FILES / "tuner.json", "xiangqi", ["razor_base"])
+    assert (tuner.state["pairs"], round(tuner.values["razor_base"])) == (6, 231)

@@ -1,6 +1,6 @@
 """The margins of self-play, whose searches are too short for the usual ones.
 
-They come from `make tune TUNE="--untimed --nodes 300"`.
+To tune them, run `make tune TUNE="--untimed --nodes 300"` with no `.tune.json`.
 """
 
 MOST_NODES = 1_000  # With more, they gain nothing.

@@ -5,7 +5,15 @@ from movegen.moves import origin_of, target_of
 from movegen.outcome import RED
 from movegen.xiangqi.attacks import checker_of
 from movegen.xiangqi.geometry import NOWHERE, point_at
-from movegen.xiangqi.pieces import ADVISOR, CANNON, ELEPHANT, EMPTY, first_slot, piece_of
+from movegen.xiangqi.pieces import (
+    ADVISOR,
+    CANNON,
+    ELEPHANT,
+    EMPTY,
+    GUARDS_A_SIDE,
+    first_slot,
+    piece_of,
+)
 from movegen.xiangqi.position import Position, add_piece, remove_piece
 from movegen.xiangqi.pseudo_legal import add_captures
 from search.scores import MATE
@@ -19,7 +27,7 @@ PICKS = 48  # From one block, whose positions are much alike.
 PLIES_BY_RULE = 50  # What a win that needs the repetition rules is taken to last.
 
 # Where the two advisors and the two elephants are put, four points for each.
-GUARDS, HOMES = 4, 4
+HOMES = 4
 GUARD_HOME = listed(
     int8,
     tuple(
@@ -55,7 +63,7 @@ def extract_table_samples(cursor: Cursor, picks: Picks, out: Samples) -> None:
         added = 0 if is_red_losing else add_guards(position, picks.dice[pick])
         if is_quiet(cursor):
             append_sample(position, expectation(score_of(code)), out)
-        for slot in range(first_slot(RED, ADVISOR), first_slot(RED, ADVISOR) + GUARDS):
+        for slot in range(first_slot(RED, ADVISOR), first_slot(RED, ADVISOR) + GUARDS_A_SIDE):
             if added >> slot & 1:
                 remove_piece(position, slot, position.points[slot])
 
@@ -89,7 +97,7 @@ def add_guards(position: Position, die: int) -> int:
         return 0
     if counts[piece_of(RED, ELEPHANT)] or die & 1:
         return 0
-    for guard in range(GUARDS):
+    for guard in range(GUARDS_A_SIDE):
         die >>= 4
         point = GUARD_HOME[guard * HOMES + die % HOMES]
         if die & 12 and position.board[point] == EMPTY:

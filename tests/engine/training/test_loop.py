@@ -52,18 +52,25 @@ def test_a_state_that_cannot_be_used_is_named_and_kept(command, tmp_path, state,
     assert (tmp_path / "loop.json").read_text() == state
 
 
-def test_the_tuner_moves_only_the_chosen_margins_and_resumes_with_its_games(command, tmp_path):
-    def tune(pairs):
-        flags = "--pairs", str(pairs), "--nodes", "100", "--only", "razor", "--rate", "0.5"
-        tuner = sys.executable, "-m", "engine.training.tuner", tmp_path / "state", "--untimed"
-        subprocess.run(
-            [*tuner, *flags, "--keep", tmp_path / "games"], check=True, capture_output=True
-        )
-        return json.loads((tmp_path / "state").read_text())
+def tune(folder, pairs, *more):
+    flags = "--pairs", str(pairs), "--nodes", "100", "--only", "razor", "--rate", "0.5", *more
+    tuner = sys.executable, "-m", "engine.training.tuner", folder / "state", "--untimed"
+    return subprocess.run([*tuner, *flags], capture_output=True, text=True, check=False)
 
-    assert tune(3)["pairs"] == 3
-    state = tune(12)
-    moved = {name for name, value in state["values"].items() if value != TUNABLES[name].default}
-    assert (state["pairs"], moved) == (12, {"razor_base", "razor_per_ply"})
-    assert "24 games" in command("train", "summary", tmp_path / "games").stdout
+
+def test_the_tuner_moves_only_the_chosen_margins_and_resumes_with_its_games(command, tmp_path):
+    for pairs in 3, 56:
+        assert tune(tmp_path, pairs, "--keep", tmp_path / "games").returncode == 0
+        state = json.loads((tmp_path / "state").read_text())
+        assert state["pairs"] == pairs
+    assert set(state["values"]) == {"razor_base", "razor_per_ply"}
+    assert all(value != TUNABLES[name].default for name, value in state["values"].items())
+    assert "112 games" in command("train", "summary", tmp_path / "games").stdout
     command("train", "fit", tmp_path / "games", "--out", tmp_path / "fitted", "--epochs", 1)
+    assert "trains xiangqi, not janggi" in tune(tmp_path, 60, "--variant", "janggi").stderr
+
+
+def test_the_tuner_leaves_a_folder_of_other_games_alone(command, tmp_path):
+    command("train", "play", tmp_path / "games", "--games", 100, "--nodes", 10)
+    assert "another kind" in tune(tmp_path, 1, "--keep", tmp_path / "games").stderr
+    assert len(list((tmp_path / "games").iterdir())) == 1

@@ -8,7 +8,7 @@ from movegen.errors import HanxinError, IllegalMoveError
 from movegen.games import new_game
 from movegen.moves import MoveList, move_between
 from movegen.rules import MAX_GAME_PLIES
-from movegen.xiangqi.attacks import aims_at_general
+from movegen.xiangqi.attacks import checks_directly
 from tests.games import played, random_game, random_position
 
 
@@ -172,7 +172,7 @@ def test_the_searchs_short_lists_miss_no_evasion_and_no_direct_check():
             continue
         found, quiet = listed(board.add_quiet_checks), listed(board.add_quiet_moves)
         direct = [
-            move for move in quiet if aims_at_general(board, move) and board.gives_check(move)
+            move for move in quiet if checks_directly(board, move) and board.gives_check(move)
         ]
         assert set(direct) <= set(found) <= set(quiet)
         assert len(set(found)) == len(found)

@@ -100,6 +100,7 @@ def test_a_fit_may_leave_the_ending_network_alone(command, games, tmp_path):
     pairs = zip(map(quantised, stages), networks_named(""), strict=True)
     assert [bytes(new) == bytes(old) for new, old in pairs] == [False, True]
     assert "nothing to fit" in command(*fit, "--only-endings", status=2).stderr
+    assert "no use" in command(*fit, "--tablebases", tmp_path, status=2).stderr
 
 
 def test_an_ending_network_learns_from_tables(command, games, tmp_path, searcher):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from movegen.moves import MoveList, origin_of, target_of
-from movegen.xiangqi.attacks import aims_at_general, can_reach
+from movegen.xiangqi.attacks import can_reach, checks_directly
 from movegen.xiangqi.geometry import DIRECTION, NO_DIRECTION, POINTS
 from movegen.xiangqi.pieces import belongs_to, kind_of
 from movegen.xiangqi.position import general_point
@@ -36,4 +36,4 @@ def test_threats_agree_with_the_move_generator(seed):
     for move in quiet.moves[: quiet.count]:
         piece, general = board.board[origin_of(move)], general_point(board, board.side ^ 1)
         if DIRECTION[general, origin_of(move)] == NO_DIRECTION:  # The marks ignore its leaving.
-            assert would_check(threats, piece, target_of(move)) == aims_at_general(board, move)
+            assert would_check(threats, piece, target_of(move)) == checks_directly(board, move)
