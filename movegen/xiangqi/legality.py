@@ -1,10 +1,19 @@
 """Which pseudo-legal moves may be played."""
 
-from movegen.jit.language import inlined, kernel, lowest_bit, without_lowest_bit
-from movegen.moves import NO_MOVE, MoveList, origin_of
+from movegen.jit.language import inlined, int64, kernel, lowest_bit, table, without_lowest_bit
+from movegen.moves import NO_MOVE, MoveList, origin_of, target_of
 from movegen.xiangqi.attacks import aimed_at_general, blockers, checker_after, in_check
 from movegen.xiangqi.chesmayne import is_fourth_check, may_bar_a_check
-from movegen.xiangqi.geometry import FORWARD, NOWHERE, POINT_ON_LINE, WAY_TO, line_of, places_of
+from movegen.xiangqi.geometry import (
+    BIT_ON_LINE,
+    FORWARD,
+    NOWHERE,
+    POINT_ON_LINE,
+    POINTS,
+    WAY_TO,
+    line_of,
+    places_of,
+)
 from movegen.xiangqi.pieces import CANNON_SLOTS, GENERAL, GENERAL_SLOTS, belongs_to, slots_of
 from movegen.xiangqi.position import Position, general_point, now
 from movegen.xiangqi.pseudo_legal import (
@@ -15,10 +24,23 @@ from movegen.xiangqi.pseudo_legal import (
     add_moves_to,
 )
 
-EVERY_SLOT = -1
+# A set of points is one word, in which some points share a bit. That costs only a needless test.
+ANY_POINT = -1
 
 
 @kernel
+def bit_number(point: int) -> int:
+    return point & 63
+
+
+@table(int64, POINTS, POINTS)
+def POINTS_ON_WAY(target: int, origin: int) -> int:
+    way = WAY_TO[target, origin]
+    on_way = (point for point in range(POINTS) if BIT_ON_LINE[line_of(way), point] & places_of(way))
+    return int64(sum(1 << bit_number(point) for point in on_way)).value
+
+
+@inlined
 def is_legal(position: Position, move: int) -> bool:
     if may_bar_a_check(position) and is_fourth_check(position, move):
         return False
@@ -29,15 +51,16 @@ def is_legal(position: Position, move: int) -> bool:
 def list_legal(position: Position, moves: MoveList) -> None:
     if in_check(position):
         list_evasions(position, moves)
-        keep_legal(position, moves, 0, EVERY_SLOT)
+        keep_legal(position, moves, 0, ANY_POINT, ANY_POINT)
         return
     moves.count = 0
     add_army_moves(position, position.side, ALL_MOVES, moves)
-    if doubtful := doubtful_slots(position):
-        keep_legal(position, moves, 0, doubtful)
+    origins, targets = doubtful_points(position)
+    if origins | targets:
+        keep_legal(position, moves, 0, origins, targets)
     army_moves = moves.count
     add_leaps(position, position.side, GENERAL, ALL_MOVES, moves)
-    keep_legal(position, moves, army_moves, EVERY_SLOT)
+    keep_legal(position, moves, army_moves, ANY_POINT, ANY_POINT)
 
 
 @kernel
@@ -59,29 +82,28 @@ def list_evasions(position: Position, moves: MoveList) -> None:
     add_leaps(position, side, GENERAL, ALL_MOVES, moves)
 
 
-@kernel
-def keep_legal(position: Position, moves: MoveList, start: int, doubtful: int) -> None:
-    """Test the moves of the doubtful slots. The last move takes the place of an illegal one."""
+@inlined
+def keep_legal(position: Position, moves: MoveList, start: int, origins: int, targets: int) -> None:
+    """Test the moves from or to these points. The last move takes the place of an illegal one."""
     for index in range(moves.count - 1, start - 1, -1):
         move = moves.moves[index]
-        if doubtful >> position.slots[origin_of(move)] & 1 and not is_legal(position, move):
+        doubts = origins >> bit_number(origin_of(move)) | targets >> bit_number(target_of(move))
+        if doubts & 1 and not is_legal(position, move):
             moves.count -= 1
             moves.moves[index] = moves.moves[moves.count]
 
 
 @inlined
-def doubtful_slots(position: Position) -> int:
-    """Out of check, those of the mover's slots, bar the general, that may have illegal moves."""
+def doubtful_points(position: Position) -> tuple[int, int]:
+    """Out of check, the points where leaving, and where landing, might expose the general."""
     if may_bar_a_check(position):
-        return EVERY_SLOT
-    general, doubtful = general_point(position, position.side), 0
+        return ANY_POINT, ANY_POINT
+    general, origins, targets = general_point(position, position.side), 0, 0
     aimed = aimed_at_general(position, position.side, general)
     while aimed:
         slot = lowest_bit(aimed)
-        aimed, origin = without_lowest_bit(aimed), position.points[slot]
-        spare = blockers(position, origin, general, NO_MOVE) - (CANNON_SLOTS >> slot & 1)
-        if spare < 0:
-            return EVERY_SLOT  # Any piece that steps in between becomes the cannon's screen.
-        if spare == 1:
-            doubtful |= position.lines[line_of(WAY_TO[general, origin])]
-    return doubtful & slots_of(position.side) & ~GENERAL_SLOTS
+        aimed, attacker = without_lowest_bit(aimed), position.points[slot]
+        spare = blockers(position, attacker, general, NO_MOVE) - (CANNON_SLOTS >> slot & 1)
+        origins |= POINTS_ON_WAY[general, attacker] * (spare == 1)
+        targets |= POINTS_ON_WAY[general, attacker] * (spare < 0)  # The cannon would get a screen.
+    return origins, targets
