@@ -19,8 +19,8 @@ class Curve(NamedTuple):
     """Each further step of this size multiplies the odds by e."""
 
 
-OPENING_CURVE = Curve(82, 109)
-BARE_CURVE = Curve(358, 35)
+OPENING_CURVE = Curve(102, 119)
+BARE_CURVE = Curve(354, 23)
 
 
 def curve_at(force_left: int, bare: Curve = BARE_CURVE, opening: Curve = OPENING_CURVE) -> Curve:
