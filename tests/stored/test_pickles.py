@@ -1,4 +1,4 @@
-"""Objects as release 0.1.0 pickled them. A pickle names modules and classes, so moving one of
+"""Objects as each release pickled them. A pickle names modules and classes, so moving one of
 those must leave its old name working. Never write these files again."""
 
 import json
@@ -9,11 +9,13 @@ import pytest
 
 import hanxin
 
-FILES = Path(__file__).with_name("0.1.0")
+STORED = Path(__file__).parent
 
 
-def unpickled(name):
-    return pickle.loads((FILES / "pickles" / f"{name}.pickle").read_bytes())
+@pytest.fixture(params=["0.1.0", "0.2.0"])
+def unpickled(request):
+    folder = STORED / request.param / "pickles"
+    return lambda name: pickle.loads((folder / f"{name}.pickle").read_bytes())
 
 
 @pytest.mark.parametrize(
@@ -26,7 +28,7 @@ def unpickled(name):
         ("ferry", 4, None, "rnbakabnr/9/9/2p1p1p1p/9/w8/P1P1P1P1P/9/9/RNBAKABNR w e4e5"),
     ],
 )
-def test_a_board_keeps_its_history_and_rules(name, plies, reason, fen):
+def test_a_board_keeps_its_history_and_rules(unpickled, name, plies, reason, fen):
     board = unpickled("boards")[name]
     assert type(board) is hanxin.Board
     assert board.fen().startswith(fen)
@@ -37,30 +39,30 @@ def test_a_board_keeps_its_history_and_rules(name, plies, reason, fen):
     assert board.fen() == before
 
 
-def test_a_game_keeps_its_tags_comments_and_variations():
+def test_a_game_keeps_its_tags_comments_and_variations(unpickled):
     game = unpickled("games")["annotated"]
     assert type(game) is hanxin.Game
-    stored = json.loads((FILES / "game.jsonl").read_text(encoding="utf-8"))
+    stored = json.loads((STORED / "0.1.0" / "game.jsonl").read_text(encoding="utf-8"))
     read = json.loads(game.text("jsonl"))
     for field in "moves", "result", "tags", "notes", "variations", "final_fen":
         assert read[field] == stored[field]
 
 
 @pytest.mark.parametrize(("name", "result"), [("janggi", "*"), ("mate", "1-0")])
-def test_a_game_can_be_replayed_written_and_pickled_again(name, result):
+def test_a_game_can_be_replayed_written_and_pickled_again(unpickled, name, result):
     game, board = unpickled("games")[name], unpickled("boards")[name]
     for twin in game, pickle.loads(pickle.dumps(game)), *hanxin.parse_games(game.text()):
         assert (twin.board(), twin.moves, twin.result) == (board, board.moves, result)
 
 
-def test_a_node_keeps_its_comment_and_replies():
+def test_a_node_keeps_its_comment_and_replies(unpickled):
     node = unpickled("node")
     assert (node.move, node.comment) == ("h2e2", "The central cannon")
     assert [reply.move for reply in node.variations] == ["h9g7", "b9c7"]
     assert node.board().moves == ["h2e2"]
 
 
-def test_an_outcome_and_an_analysis_keep_their_fields():
+def test_an_outcome_and_an_analysis_keep_their_fields(unpickled):
     results = unpickled("results")
     assert results["outcome"] == hanxin.Outcome("red", "1-0", "checkmate", "Black is checkmated")
     analysis = results["analysis"]

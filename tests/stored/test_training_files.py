@@ -1,5 +1,6 @@
 """Training files as release 0.2.0 writes them."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -40,6 +41,17 @@ def test_a_finished_loop_is_known_to_be_finished(command, tmp_path):
     shutil.copy(FILES / "two.net", tmp_path / "1.eval")
     assert command("train", "loop", tmp_path, "--generations", 1).stdout == ""
     assert (tmp_path / "best.eval").read_bytes() == (FILES / "two.net").read_bytes()
+
+
+def test_a_loop_that_was_killed_in_its_match_keeps_the_pairs_played(command, tmp_path):
+    """A network draws a pair with itself, so only a replayed pair would change the result."""
+    shutil.copy(FILES / "loop-in-a-match.json", tmp_path / "loop.json")
+    for number in 0, 1:
+        shutil.copy(FILES / "two.net", tmp_path / f"{number}.eval")
+    match = "--match-games", 6, "--match-nodes", 100
+    command("train", "loop", tmp_path, "--generations", 1, *match)
+    (result,) = json.loads((tmp_path / "loop.json").read_text())["generations"]
+    assert result["pentanomial"] == [0, 0, 1, 1, 1]
 
 
 def test_a_tuning_run_goes_on_from_its_values():
