@@ -107,3 +107,12 @@ def searcher():
     searcher = Searcher()
     searcher.wait_until_ready()
     return searcher
+
+
+@pytest.fixture
+def cluster_address(tmp_path_factory):
+    """A real Dask scheduler and worker, on loopback."""
+    distributed, folder = pytest.importorskip("distributed"), tmp_path_factory.mktemp("dask")
+    place = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": folder}
+    with distributed.LocalCluster(n_workers=1, processes=False, protocol="tcp", **place) as cluster:
+        yield cluster.scheduler_address

@@ -54,7 +54,7 @@ class GameKeeper:
         self.free_paths = (path for path in paths if not path.exists())
 
     def add(self, games: Iterable[PlayedGame]) -> None:
-        """The last shard is written again each time, so that a kill loses nothing."""
+        """The last shard is written again each time, so that a kill loses only these games."""
         if not 0 < len(self.games) < GAMES_IN_A_SHARD:
             self.path, self.games = next(self.free_paths), []
         self.games += games

@@ -13,7 +13,7 @@ from search.bench import MIDDLEGAMES, SIGNATURE
 from search.limits import Limits
 from search.scores import MAX_EVAL
 from search.searcher import Searcher
-from search.settings import MAX_HASH_MB, Settings
+from search.settings import FULL_SKILL, MAX_HASH_MB, Settings
 from tests.games import played, random_position
 
 MATE_IN_TWO = "4k4/9/9/9/9/9/9/9/R8/1R1K5 w"
@@ -147,6 +147,15 @@ def test_a_beginner_varies_and_errs_but_takes_a_mate(searcher):
     assert all(best(searcher, game, depth=20).score.mate == 1 for _ in range(10))
 
 
+def test_higher_skill_levels_search_further(searcher):
+    nodes = []
+    for level in range(0, FULL_SKILL + 1, 5):
+        searcher.new_game()
+        searcher.configure(Settings(skill_level=level))
+        nodes.append(best(searcher, new_game(), nodes=250_000).nodes)
+    assert nodes == sorted(set(nodes))
+
+
 def test_fuzzing_with_bounds_checks():
     done = subprocess.run(
         [sys.executable, "-m", "tests.search.fuzz", "100"],
@@ -180,3 +189,10 @@ def test_a_line_that_ends_on_a_fail_high_is_not_a_single_move(searcher):
             lengths += [len(line.pv)] * (line.score.bound == "lower")
     assert len(lengths) > 3
     assert min(lengths) > 1
+
+
+def test_a_long_search_ends_with_a_long_line(searcher):
+    game = new_game("3aka3/3P1n3/RR2b4/4p4/1Cb4C1/6B1r/9/4p4/3pp4/5K3 w")
+    line = best(searcher, game, nodes=4_000_000)
+    game.push_all(line.pv)
+    assert len(line.pv) >= 8

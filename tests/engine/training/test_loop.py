@@ -30,6 +30,12 @@ def test_the_loop_goes_on_where_it_stopped(command, tmp_path, searcher, variant)
     searcher.configure(Settings(eval_file=str(best)))
 
 
+def test_the_loop_plays_on_a_cluster(command, tmp_path, cluster_address):
+    command("train", "loop", tmp_path, *SMALL, "--generations", 1, "--scheduler", cluster_address)
+    (result,) = json.loads((tmp_path / "loop.json").read_text())["generations"]
+    assert sum(result["pentanomial"]) == 2
+
+
 def test_a_start_that_cannot_be_fitted_is_refused_before_any_game(command, tmp_path):
     seed, folder = tmp_path / "seed.net", tmp_path / "run"
     command("train", "seed", "--out", seed)
