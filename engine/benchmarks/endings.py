@@ -8,7 +8,6 @@ import click
 from movegen.games import new_game
 from search.limits import Limits
 from search.searcher import Searcher
-from search.settings import Settings
 
 RESULTS = ("win", "draw", "loss")
 
@@ -20,7 +19,7 @@ def main(endings: Path, nodes: int) -> None:
     """ENDINGS has the tab-separated columns name, fen and result, which is the mover's."""
     lines = endings.read_text(encoding="utf-8").splitlines()
     rows = list(csv.DictReader((line for line in lines if line[:1] != "#"), delimiter="\t"))
-    searcher, agreed = Searcher(Settings()), 0
+    searcher, agreed = Searcher(), 0
     searcher.wait_until_ready()
     for row in rows:
         searcher.new_game()

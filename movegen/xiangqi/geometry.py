@@ -119,7 +119,7 @@ def WINDOW(origin: int) -> bool:
 @table(int64, 2, POINTS)
 def WINDOW_BIT(window: int, point: int) -> int:
     place = point - WINDOW_START[window]
-    return int64(1 << place if 0 <= place < 64 else 0).value
+    return 1 << place if 0 <= place < 64 else 0
 
 
 @table(int64, PIECES, POINTS + 1)

@@ -5,11 +5,11 @@ from movegen.moves import NO_MOVE, MoveList, origin_of, target_of
 from movegen.xiangqi.attacks import aimed_at_general, blockers, checker_after, in_check
 from movegen.xiangqi.chesmayne import is_fourth_check, may_bar_a_check
 from movegen.xiangqi.geometry import (
-    BIT_ON_LINE,
     FORWARD,
     NOWHERE,
     POINT_ON_LINE,
     POINTS,
+    RANKS,
     WAY_TO,
     line_of,
     places_of,
@@ -36,8 +36,8 @@ def bit_number(point: int) -> int:
 @table(int64, POINTS, POINTS)
 def POINTS_ON_WAY(target: int, origin: int) -> int:
     way = WAY_TO[target, origin]
-    on_way = (point for point in range(POINTS) if BIT_ON_LINE[line_of(way), point] & places_of(way))
-    return int64(sum(1 << bit_number(point) for point in on_way)).value
+    places = (place for place in range(RANKS) if places_of(way) >> place & 1)
+    return sum(1 << bit_number(POINT_ON_LINE[line_of(way), place]) for place in places)
 
 
 @inlined
