@@ -5,7 +5,6 @@ moves from Tseng and Chen's Chinese Chess Practical Dataset (CC BY 4.0) and Zhen
 collection (MIT).
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,9 @@ from numpy.typing import NDArray
 
 from search.training.shards import shards_in
 from search.training.targets import SCORE_SCALE
-from search.training.trainer import FitOptions
 from search.training.xiangqi.checkpoints import read_start
 from search.training.xiangqi.dataset import SAMPLE, Dataset
-from search.training.xiangqi.optimiser import Optimiser
+from search.training.xiangqi.scorer import Scorer
 from search.xiangqi.nnue.network import MAIN, PHASES, STAGES
 
 DEEP_GAMES = Path(__file__).with_name("deep_games")
@@ -34,9 +32,8 @@ def deep_samples() -> NDArray[Any]:
 
 def losses(network: Path, samples: NDArray[Any]) -> NDArray[Any]:
     """By block, in millionths."""
-    with ThreadPoolExecutor(1) as thread:
-        optimiser = Optimiser(read_start(network)[0][MAIN], True, FitOptions(), thread)
-        scores = optimiser.scores(samples, np.arange(len(samples), dtype=np.int32)) / SCORE_SCALE
+    scorer = Scorer(read_start(network)[0][MAIN])
+    scores = scorer.scores(samples, np.arange(len(samples))) / SCORE_SCALE
     errors = np.zeros(len(samples))
     for phase in range(PHASES):
         here = samples["phase"] == phase

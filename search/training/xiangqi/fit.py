@@ -15,7 +15,7 @@ from movegen.messages import Message
 from search.training.shards import seconds_of
 from search.training.trainer import FitOptions, Games
 from search.training.xiangqi.checkpoints import read_start, write_checkpoint
-from search.training.xiangqi.dataset import Dataset
+from search.training.xiangqi.dataset import SAMPLE, Dataset
 from search.training.xiangqi.model import (
     Parameters,
     for_endings,
@@ -23,10 +23,12 @@ from search.training.xiangqi.model import (
     widened,
     width_of,
 )
-from search.training.xiangqi.optimiser import BATCH, Optimiser
+from search.training.xiangqi.optimiser import Optimiser
 from search.training.xiangqi.rounding import with_rounded_output
+from search.training.xiangqi.scorer import Indices, Scorer
 from search.xiangqi.nnue.network import ENDING, MAIN
 
+BATCH = 16_384
 MOST_HELD_OUT = 500_000
 FRESH_WIDTH = 512
 # At most, until the last epoch. Longer sight is too noisy to learn at any but a low rate.
@@ -51,11 +53,11 @@ class Effort(NamedTuple):
 class Epoch:
     """One network's share of one pass."""
 
-    def __init__(self, stage: int, optimiser: Optimiser) -> None:
-        self.stage, self.optimiser = stage, optimiser
+    def __init__(self, stage: int, scorer: Scorer, optimiser: Optimiser) -> None:
+        self.stage, self.scorer, self.optimiser = stage, scorer, optimiser
         self.samples = self.trained = 0
         self._loss = 0.0
-        self._held_out: list[NDArray[Any]] = []
+        self._held_out = np.zeros(0, SAMPLE)
 
     def learn(
         self, chunk: NDArray[Any], rng: np.random.Generator, begin: float, end: float
@@ -63,31 +65,32 @@ class Epoch:
         """The chunk spans `begin` to `end` of the whole fit. Yield the share of it that is done."""
         is_ours = chunk["stage"] == self.stage
         self.samples += int(is_ours.sum())
-        if sum(map(len, self._held_out)) < MOST_HELD_OUT:
-            self._held_out.append(chunk[is_ours & chunk["is_held_out"]])
+        if len(self._held_out) < MOST_HELD_OUT:
+            more = chunk[is_ours & chunk["is_held_out"]]
+            self._held_out = np.concatenate([self._held_out, more], dtype=SAMPLE)
         order = shuffled_in_runs(np.flatnonzero(is_ours & ~chunk["is_held_out"]), rng)
         self.trained += len(order)
         for start in range(0, len(order), BATCH):
-            progress = begin + (end - begin) * start / len(order)
-            self._loss += self.optimiser.learn(chunk, order[start : start + BATCH], progress)
+            loss, gradients = self.scorer.gradient(chunk, order[start : start + BATCH])
+            self.optimiser.descend(gradients, begin + (end - begin) * start / len(order))
+            self._loss += loss
             yield min(BATCH, len(order) - start) / len(chunk)
 
     def losses(self) -> dict[str, float] | None:
         if not self.trained:
             return None
-        held_out = np.concatenate(self._held_out)
-        loss = self.optimiser.loss(held_out, np.arange(len(held_out), dtype=np.int32))
-        mean = loss / len(held_out) if len(held_out) else math.nan
+        count = len(self._held_out)
+        mean = self.scorer.loss(self._held_out, np.arange(count)) / count if count else math.nan
         return {"training": self._loss / self.trained, "held_out": mean}
 
     def result(self) -> Parameters:
         """The fit itself goes on from the weights as they were before rounding."""
-        return with_rounded_output(self.optimiser.parameters, np.concatenate(self._held_out))
+        return with_rounded_output(self.scorer.parameters, self._held_out)
 
 
-def shuffled_in_runs(indices: NDArray[Any], rng: np.random.Generator) -> NDArray[np.int32]:
+def shuffled_in_runs(indices: Indices, rng: np.random.Generator) -> Indices:
     places = (RUN * rng.permutation(-(-len(indices) // RUN))[:, None] + np.arange(RUN)).ravel()
-    return np.asarray(indices[places[places < len(indices)]], np.int32)
+    return np.asarray(indices[places[places < len(indices)]])
 
 
 def starting_point(start: Path | None, options: FitOptions) -> tuple[list[Parameters], Effort]:
@@ -122,9 +125,10 @@ def fit(
     if uses_tables:
         dataset.add_tables(Path(options.tablebases), options.table_positions, rng)
     with ThreadPoolExecutor(options.concurrency) as threads:
-        optimisers = [Optimiser(parameters, bool(start), options, threads) for parameters in stages]
+        scorers = [Scorer(parameters, options.concurrency, threads.map) for parameters in stages]
+        optimisers = [Optimiser(parameters, bool(start), options) for parameters in stages]
         for number in range(options.epochs):
-            epochs = [Epoch(stage, optimisers[stage]) for stage in fitted]
+            epochs = [Epoch(stage, scorers[stage], optimisers[stage]) for stage in fitted]
             begin = done = number / options.epochs
             most = 1 if number == options.epochs - 1 else EARLY_FORESIGHT
             for chunk, share_read in dataset.chunks(rng, min(options.foresight, most)):

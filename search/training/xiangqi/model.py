@@ -144,12 +144,15 @@ def unfold(parameters: Parameters, weights: FloatNetwork) -> None:
     activity_rows += by_second[:, None]
     activity_rows.clip(-MAX_ROW_WEIGHT, MAX_ROW_WEIGHT, out=activity_rows)
     out["biases"][:] = with_twins(parameters["biases"])
-    limit = MAX_OUTPUT_WEIGHT / OUTPUT_ONE
-    output = (parameters["output"] + parameters["shared_output"]).clip(-limit, limit)
-    out["output"][:] = with_twins(output)
+    out["output"][:] = with_twins(output_weights(parameters))
     squares = parameters["squares"] + SHARING @ parameters["shared_squares"]
     out["squares"][:] = (squares + squares[MIRROR]) / 2
     out["tempo"][:] = parameters["tempo"]
+
+
+def output_weights(parameters: Parameters) -> Floats:
+    limit = MAX_OUTPUT_WEIGHT / OUTPUT_ONE
+    return (parameters["output"] + parameters["shared_output"]).clip(-limit, limit)
 
 
 def fold(gradient: FloatNetwork) -> Parameters:

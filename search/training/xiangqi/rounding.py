@@ -4,45 +4,31 @@ These weights have few bits, and rounding each alone would move scores by a tent
 lanes rise and fall together, so those still to be rounded can make up for each error.
 """
 
-import ctypes
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from movegen.jit.language import allocate
-from search.training.xiangqi.gradients import FitState, FloatNetwork, run_activations
-from search.training.xiangqi.model import Floats, Parameters, unfold, views, with_twins_added
-from search.training.xiangqi.optimiser import point_at_batch
-from search.xiangqi.nnue.network import MAX_OUTPUT_WEIGHT, OUTPUT_ONE, PHASES, TILE
+from search.training.xiangqi.model import Floats, Parameters, output_weights
+from search.training.xiangqi.scorer import Scorer
+from search.xiangqi.nnue.network import MAX_OUTPUT_WEIGHT, OUTPUT_ONE, PHASES
 
 MOST_SAMPLES = 8_000  # For a phase.
 DAMPING = 1e-5  # A variance that every lane is taken to have, whatever the samples show.
 
 
 def with_rounded_output(parameters: Parameters, samples: NDArray[Any]) -> Parameters:
-    weights = allocate(FloatNetwork)
-    unfold(parameters, weights)
-    output = views(weights)["output"][..., : len(parameters["biases"])].copy()
-    tempo = parameters["tempo"].copy()
+    scorer = Scorer(parameters)
+    output, tempo = output_weights(parameters), parameters["tempo"].copy()
     for phase in range(PHASES):
-        found = np.flatnonzero(samples["phase"] == phase).astype(np.int32)
+        found = np.flatnonzero(samples["phase"] == phase)
         if len(found):
-            lanes = activations(weights, samples, found[:: -(-len(found) // MOST_SAMPLES)].copy())
+            lanes = scorer.activations(samples, found[:: -(-len(found) // MOST_SAMPLES)])
             exact = output[phase].ravel()
             rounded = rounded_together(exact * OUTPUT_ONE, np.cov(lanes.T, bias=True)) / OUTPUT_ONE
             tempo[phase] -= lanes.mean(axis=0) @ (rounded - exact)
             exact[:] = rounded
     return parameters | {"output": output - parameters["shared_output"], "tempo": tempo}
-
-
-def activations(weights: FloatNetwork, samples: NDArray[Any], order: NDArray[np.int32]) -> Floats:
-    """A row for each sample, of what each distinct output weight multiplies."""
-    state, lanes = allocate(FitState), np.zeros((len(order), 2, weights.tiles * TILE), np.float32)
-    state.weights = ctypes.pointer(weights)
-    point_at_batch(state, samples, order, lanes)
-    run_activations(state, len(order))
-    return with_twins_added(lanes).reshape(len(order), -1)
 
 
 def rounded_together(weights: Floats, covariance: NDArray[Any]) -> NDArray[Any]:

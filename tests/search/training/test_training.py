@@ -1,5 +1,4 @@
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -11,13 +10,12 @@ from search.base.scores import NO_SCORE
 from search.base.settings import Settings
 from search.training.shards import read_shard, shards_in
 from search.training.targets import SCORE_SCALE
-from search.training.trainer import FitOptions
 from search.training.xiangqi import dataset
 from search.training.xiangqi.checkpoints import read_checkpoint
 from search.training.xiangqi.model import initial_parameters, parameters_of, quantised, views
-from search.training.xiangqi.optimiser import Optimiser
 from search.training.xiangqi.rounding import with_rounded_output
 from search.training.xiangqi.samples import Sample, describe
+from search.training.xiangqi.scorer import Scorer
 from search.xiangqi.endings import FULL_SCALE, winning_scale
 from search.xiangqi.nnue.file import BUILT_IN, NETWORK, networks_named
 from search.xiangqi.nnue.network import ENDING, MAIN, OUTPUT_SCALE, STAGES, stage_of
@@ -38,11 +36,7 @@ def samples_of(games, stage=MAIN):
         samples.append(Sample(target=0.3))
         describe(game.board, stage, samples[-1])
     found = np.frombuffer(b"".join(map(bytes, samples)), dataset.SAMPLE)
-    return found, np.arange(len(found), dtype=np.int32)
-
-
-def optimiser_of(parameters):
-    return Optimiser(parameters, False, FitOptions(), ThreadPoolExecutor(1))
+    return found, np.arange(len(found))
 
 
 def noisy_parameters(seed=1):
@@ -222,13 +216,13 @@ def test_bad_data_is_named(command, games, tmp_path):
 def test_the_quantised_networks_agree_with_the_float_ones():
     stages = [parameters_of(quantised(noisy_parameters(seed))) for seed in (1, 2)]
     worker = allocate(XiangqiWorker)
-    optimisers, met = [optimiser_of(parameters) for parameters in stages], set()
+    scorers, met = [Scorer(parameters) for parameters in stages], set()
     worker.evaluator.adopt([quantised(parameters) for parameters in stages])
     for seed, fen in enumerate([None, *["3ak4/9/4b4/2r1p1n2/9/9/2R1P1N2/9/4A4/4K4 w"] * 4]):
         for ply, game in enumerate(random_game(seed, 20, fen)):
             stage, score = stage_of(game.board, STAGES), worker.evaluator.evaluate(game.board, ply)
             if stage == ENDING or winning_scale(game.board, game.side ^ (score < 0)) == FULL_SCALE:
-                (expected,) = optimisers[stage].scores(*samples_of([game], stage))
+                (expected,) = scorers[stage].scores(*samples_of([game], stage))
                 assert score == pytest.approx(expected, abs=2)
                 met.add(stage)
     assert met == {MAIN, ENDING}
@@ -241,7 +235,7 @@ def test_a_fit_rounds_its_output_weights_so_that_they_move_scores_little(games):
     seen, unseen = samples[: len(samples) * 3 // 4], samples[len(samples) * 3 // 4 :]
 
     def scores(parameters):
-        return optimiser_of(parameters).scores(unseen, np.arange(len(unseen), dtype=np.int32))
+        return Scorer(parameters).scores(unseen, np.arange(len(unseen)))
 
     alone, together = (
         abs(scores(parameters_of(quantised(parameters))) - scores(exact)).mean()
@@ -252,27 +246,27 @@ def test_a_fit_rounds_its_output_weights_so_that_they_move_scores_little(games):
 
 def test_an_outlying_label_pulls_no_harder_unless_it_is_a_tables():
     samples, order = samples_of([new_game()])
-    samples, optimiser = samples.copy(), optimiser_of(initial_parameters(1, 128))
+    samples, scorer = samples.copy(), Scorer(initial_parameters(1, 128))
 
     def pull(target, score):
         samples["target"], samples["score"] = target, score
-        return optimiser.gradient(samples, order)[1]["tempo"].sum()
+        return scorer.gradient(samples, order)[1]["tempo"].sum()
 
     assert pull(0, score=0) == pull(0.2, score=0) < pull(0.2, NO_SCORE) < pull(0, NO_SCORE)
 
 
 def test_a_samples_score_owes_nothing_to_those_before_it():
-    optimiser, (samples, order) = optimiser_of(noisy_parameters()), samples_of(random_game(3, 60))
-    alone = [optimiser.scores(samples, order[[index]])[0] for index in order]
-    assert optimiser.scores(samples, order) == pytest.approx(alone, abs=0.05)
+    scorer, (samples, order) = Scorer(noisy_parameters()), samples_of(random_game(3, 60))
+    alone = [scorer.scores(samples, order[[index]])[0] for index in order]
+    assert scorer.scores(samples, order) == pytest.approx(alone, abs=0.05)
 
 
 def test_a_batchs_gradient_matches_finite_differences():
     parameters, batch = noisy_parameters(), samples_of(random_game(10, 31))
-    _, gradients = optimiser_of(parameters).gradient(*batch)
+    _, gradients = Scorer(parameters).gradient(*batch)
 
     def loss(changed):
-        return optimiser_of(parameters | changed).loss(*batch)
+        return Scorer(parameters | changed).loss(*batch)
 
     for name, gradient in gradients.items():
         step = 2e-3 * gradient / np.linalg.norm(gradient)
