@@ -8,7 +8,7 @@ from search.base.limits import Limits
 from search.control.searcher import Searcher
 
 DEPTH = 12
-SIGNATURE = 504630
+SIGNATURE = 452474
 
 # From self-play.
 MIDDLEGAMES = (

@@ -92,11 +92,16 @@ def list_captures(worker: Worker, picker: Picker) -> None:
 @kernel
 def score_quiet(worker: Worker, ply: int, move: int) -> int:
     board, margins, threats = worker.board, worker.margins, node_at(worker, ply).threats
-    saved = worker.evaluator.value_saved(board, threats, move)
-    score = ordering_history(worker, ply, move) + margins.threat_weight * saved
-    is_exposed = worker.evaluator.exposure(threats, move) & TARGET_ATTACKED
-    check_bonus = margins.check_bonus - margins.exposed_check_malus * is_exposed
-    return score + check_bonus * worker.evaluator.seems_to_check(board, threats, move)
+    evaluator, score = worker.evaluator, ordering_history(worker, ply, move)
+    saved = evaluator.value_saved(board, threats, move)
+    if evaluator.seems_to_check(board, threats, move):
+        score += margins.check_bonus
+        if evaluator.exposure(threats, move) & TARGET_ATTACKED:
+            if evaluator.exchange_gains(board, move, 0):  # As when the defender is pinned.
+                saved = max(0, saved)
+            else:
+                score -= margins.exposed_check_malus
+    return score + margins.threat_weight * saved
 
 
 @kernel

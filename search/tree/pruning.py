@@ -1,6 +1,6 @@
 """Decisions not to search a node or a move. Each is a guess that pays on the whole."""
 
-from movegen.base.moves import NO_MOVE, target_of
+from movegen.base.moves import NO_MOVE
 from movegen.jit.language import kernel
 from search.base.evaluator import TARGET_ATTACKED
 from search.base.scores import MAX_EVAL, is_decisive
@@ -110,26 +110,11 @@ def is_hopeless(worker: Worker, ply: int, move: int, history: int, alpha: int, d
         node.picker.wanted = CAPTURES
     if worker.evaluator.seems_to_check(board, node.threats, move):
         # Mates in xiangqi are mostly runs of sacrifices with check.
-        if worker.evaluator.exchange_gains(board, move, -margins.check_loss_per_ply * depth):
-            return False
-        return not board.is_legal(move) or can_be_taken(worker, ply, move)
+        return not worker.evaluator.exchange_gains(board, move, -margins.check_loss_per_ply * depth)
     reduced = depth - 1 - base_reduction(worker, node, depth) // ONE_PLY
     if board.is_capture(move):
         return is_hopeless_capture(worker, ply, move, alpha, depth, reduced)
     return not node.is_pv and is_hopeless_quiet(worker, ply, move, history, alpha, depth, reduced)
-
-
-@kernel
-def can_be_taken(worker: Worker, ply: int, move: int) -> bool:
-    """By a legal reply. A static exchange lets a general capture where the other one faces it,
-    and so takes many a mate for a blunder."""
-    board, replies, found = worker.board, node_at(worker, ply + 1).picker.listed, False
-    board.make(move)
-    board.list_legal(replies)
-    board.unmake()
-    for index in range(replies.count):
-        found |= target_of(replies.moves[index]) == target_of(move)
-    return found
 
 
 @kernel

@@ -1,13 +1,14 @@
 """Static exchange: who comes out ahead if both sides keep capturing on one point.
 
 Each capture can make or break a cannon's screen or free a horse's leg, so the ways are looked at
-afresh at every step. A piece that is pinned on one of its general's lines does not capture.
+afresh at every step. A piece that is pinned on one of its general's lines does not capture,
+nor does a general that would then face the other.
 """
 
 from movegen.base.moves import NO_MOVE
 from movegen.jit.language import inlined, kernel, lowest_bit, without_lowest_bit
-from movegen.xiangqi.attacks import ahead, aimed_at, first_attacker
-from movegen.xiangqi.geometry import DIRECTION, GAP, NO_DIRECTION, NOWHERE, RAY
+from movegen.xiangqi.attacks import GENERAL_SLOTS, ahead, aimed_at, first_attacker
+from movegen.xiangqi.geometry import DIRECTION, GAP, LINE, NO_DIRECTION, NORTH, NOWHERE, RAY
 from movegen.xiangqi.pieces import CANNON, GENERAL, kind_of, piece_of, side_of, slots_of
 from movegen.xiangqi.position import Position, flip_lines, general_point
 from search.xiangqi.values import VALUE
@@ -62,6 +63,9 @@ def cheapest_free_attacker(position: Position, point: int, side: int, aimed: int
 @inlined
 def is_pinned(position: Position, side: int, origin: int, target: int) -> bool:
     general = general_point(position, side)
+    if origin == general:
+        facing = position.lines[LINE[NORTH, target]] & GENERAL_SLOTS & slots_of(side ^ 1)
+        return first_attacker(position, target, facing, NO_MOVE) != NOWHERE
     direction = DIRECTION[general, origin]
     if direction == NO_DIRECTION or direction == DIRECTION[general, target]:
         return False

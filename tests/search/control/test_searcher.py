@@ -226,7 +226,7 @@ def test_pruning_does_not_hide_a_quiet_move_that_ends_in_sacrifices(searcher, fe
 
 def test_a_check_that_only_the_facing_general_protects_is_not_pruned(searcher):
     fen = "r2ak1b2/4aR3/4b2r1/p2Rn1p1p/4C4/2p6/P3c1P1P/4C1c2/4A4/2BAK1B2 w"
-    assert best(searcher, new_game(fen), nodes=1_000_000).pv[0] == "d6e6"
+    assert best(searcher, new_game(fen), nodes=200_000).pv[0] == "d6e6"
 
 
 def test_a_search_that_is_cut_short_while_failing_low_says_so(searcher):

@@ -98,6 +98,8 @@ def test_a_new_network_owes_nothing_to_the_last(searcher, tmp_path):
         ("4k4/4a4/r2nb4/9/4C4/9/9/9/9/3R1K3 w", "d0d7", -500),  # Another piece retakes.
         ("4k4/4a4/3n5/9/4R4/9/9/9/9/3R1K3 w", "d0d7", 400),  # A chariot pins it.
         ("4k4/4a4/4r4/R8/9/9/9/9/4C4/5K3 w", "a6e6", -900),  # A pinned piece may keep to its line.
+        ("4ka3/9/9/9/9/9/5R3/9/9/5K3 w", "f3f9", 200),  # The generals would face each other.
+        ("4ka3/9/9/9/9/9/5R3/5A3/9/5K3 w", "f3f9", -700),  # An advisor stands between them.
     ],
 )
 def test_exchanges(fen, move, gain):

@@ -1,3 +1,5 @@
+from fnmatch import fnmatchcase
+
 import pytest
 
 import hanxin
@@ -25,14 +27,15 @@ def reviewed(fen, moves):
         ("4k4/R8/9/9/9/p8/9/9/9/1R1K5 w", "a8a4", "missed-mate", "misses mate in 1: 1. b0b9."),
         (None, OPENING, "loses-material", "loses the chariot for the soldier: 5... g5g4"),
         (None, f"{OPENING} a6a5", "missed-material", "which wins the chariot"),
-        (FAR_AHEAD, "h0h7 a6a5 h7i7", "loses-material", "h7i7 loses the chariot "),
+        (FAR_AHEAD, "h0h7 a6a5 h7i7", "loses-material", "h7i7 loses the chariot * 2... g9i7"),
         (CHASE, "b4a4 a5e5 a4e4 e5a5 e4a4 a5e5 a4e4 e5a5 e4a4", "breaks-rule", "perpetual chase"),
     ],
 )
 def test_an_error_is_given_its_cause_even_in_a_decided_game(fen, moves, cause, words):
     review = reviewed(fen, moves)
     last = review.moves[-1]
-    assert last in review.errors and last.cause == cause and words in last.explanation
+    assert last in review.errors and last.cause == cause
+    assert fnmatchcase(last.explanation, f"*{words}*")
     assert getattr(review, f"{last.side}_accuracy") < 90
     assert last.explanation in review.annotated.mainline()[-1].comment
     assert review.annotated.moves == moves.split()
