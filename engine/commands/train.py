@@ -26,7 +26,7 @@ from search.games import code_for
 from search.training.selfplay import Recipe
 from search.training.shards import shards_in
 from search.training.summary import Mean, summarise
-from search.training.trainer import FitOptions, Games, trainer_for
+from search.training.trainer import FitOptions, trainer_for
 from search.xiangqi.nnue.file import NETWORK
 from search.xiangqi.nnue.network import WIDTHS
 
@@ -168,7 +168,7 @@ def fit(
             )
         )
     load_with_progress(trainer.units())
-    fit_with_progress(trainer, Games(shards), start, out, fitting)
+    fit_with_progress(trainer, shards, start, out, fitting)
 
 
 @command.command()

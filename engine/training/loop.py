@@ -25,7 +25,7 @@ from engine.training.state import read_state, write_state
 from movegen.messages import Message
 from search.training.duel import Duellist, play_pair
 from search.training.selfplay import Recipe
-from search.training.trainer import FitOptions, Games, trainer_for
+from search.training.trainer import FitOptions, trainer_for
 
 JOB = "training loop"
 
@@ -97,15 +97,13 @@ class TrainingLoop:
         return [shard for folder in folders for shard in sorted(folder.glob("*.games"))]
 
     def _fit(self, number: int) -> None:
-        window = range(max(1, number - self.plan.window + 1), number)
-        new = self._shards_new_to(number)
-        replayed = [shard for earlier in window for shard in self._shards_new_to(earlier)]
-        (new if number == 1 else replayed).extend(self.plan.more_shards)
+        window = range(max(1, number - self.plan.window + 1), number + 1)
+        shards = [shard for n in window for shard in self._shards_new_to(n)] + self.plan.more_shards
         # An evaluation file is rounded, and a small step might be lost in that.
         start, fitted = (self.folder / f"{n}.fit" for n in (number - 1, number))
         start = start if start.exists() else self._eval_file(number - 1)
         options = self.plan.options._replace(seed=self.plan.options.seed + number - 1)
-        fit_with_progress(self.trainer, Games(new, replayed), start, fitted, options)
+        fit_with_progress(self.trainer, shards, start, fitted, options)
         self.trainer.export(fitted, self._eval_file(number))
 
     def _match(self, number: int) -> list[int]:

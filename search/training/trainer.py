@@ -32,14 +32,6 @@ class FitOptions(NamedTuple):
     """The lanes of each network that is fitted, if not the start's."""
 
 
-class Games(NamedTuple):
-    """The shards for a fit."""
-
-    new: Sequence[Path]
-    replayed: Sequence[Path] = ()
-    """Those that the start has learnt from already, and so has counted in its header."""
-
-
 class Trainer(ABC):
     adjudicates: bool
     """Whether self-play may stop a game whose result is plain."""
@@ -61,7 +53,7 @@ class Trainer(ABC):
 
     @abstractmethod
     def fit(
-        self, games: Games, start: Path | None, out: Path, options: FitOptions
+        self, shards: Sequence[Path], start: Path | None, out: Path, options: FitOptions
     ) -> Iterator[float | Message]:
         """Yield the share of the work that is done, and lines for the user to read."""
 

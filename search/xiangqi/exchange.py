@@ -7,9 +7,17 @@ nor does a general that would then face the other.
 
 from movegen.base.moves import NO_MOVE
 from movegen.jit.language import inlined, kernel, lowest_bit, without_lowest_bit
-from movegen.xiangqi.attacks import GENERAL_SLOTS, ahead, aimed_at, first_attacker
+from movegen.xiangqi.attacks import ahead, aimed_at, first_attacker
 from movegen.xiangqi.geometry import DIRECTION, GAP, LINE, NO_DIRECTION, NORTH, NOWHERE, RAY
-from movegen.xiangqi.pieces import CANNON, GENERAL, kind_of, piece_of, side_of, slots_of
+from movegen.xiangqi.pieces import (
+    CANNON,
+    GENERAL,
+    GENERAL_SLOTS,
+    kind_of,
+    piece_of,
+    side_of,
+    slots_of,
+)
 from movegen.xiangqi.position import Position, flip_lines, general_point
 from search.xiangqi.values import VALUE
 

@@ -1,5 +1,6 @@
 """A variant's self-play games as rows of terms to learn from."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,7 +37,7 @@ class Rows(NamedTuple):
     games: int
 
 
-def read_rows(shards: list[Path], variant: str, foresight: float) -> Rows:
+def read_rows(shards: Sequence[Path], variant: str, foresight: float) -> Rows:
     start, worker = new_game(variant=variant), allocate(VariantWorker)
     set_evaluation(worker, Settings(), variant)
     board, labelled = worker.board, LabelledGame(foresight=foresight)

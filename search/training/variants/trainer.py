@@ -1,12 +1,12 @@
 """Training a variant's weights."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from movegen.jit.units import Unit
 from movegen.messages import Message
 from movegen.variants import board
-from search.training.trainer import FitOptions, Games, Trainer
+from search.training.trainer import FitOptions, Trainer
 from search.variants import worker
 from search.variants.weights_file import read_weights, seed_weights, weights_named, write_weights
 
@@ -24,14 +24,13 @@ class WeightsTrainer(Trainer):
         write_weights(out, weights_named(eval_file, self.variant))
 
     def fit(
-        self, games: Games, start: Path | None, out: Path, options: FitOptions
+        self, shards: Sequence[Path], start: Path | None, out: Path, options: FitOptions
     ) -> Iterator[float | Message]:
         from search.training.variants.fit import Fit  # Self-play does without numpy.
         from search.training.variants.samples import read_rows
 
         self.check_owner(str(start or ""))
         prior = read_weights(start) if start else seed_weights(self.variant)
-        shards = [*games.replayed, *games.new]
         weights = Fit(prior, read_rows(shards, self.variant, options.foresight)).run()
         write_weights(out, weights)
         yield Message("{samples:,} positions from {games:,} games", **weights.recipe)

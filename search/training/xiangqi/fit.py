@@ -2,20 +2,20 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from movegen.errors import HanxinError
 from movegen.messages import Message
-from search.training.shards import seconds_of
-from search.training.trainer import FitOptions, Games
+from search.training.trainer import FitOptions
 from search.training.xiangqi.checkpoints import read_start, write_checkpoint
 from search.training.xiangqi.dataset import SAMPLE, Dataset
+from search.training.xiangqi.effort import Effort
 from search.training.xiangqi.model import (
     Parameters,
     for_endings,
@@ -34,20 +34,6 @@ FRESH_WIDTH = 512
 # At most, until the last epoch. Longer sight is too noisy to learn at any but a low rate.
 EARLY_FORESIGHT = 0.8
 RUN = 32  # Neighbouring samples stay together, since each is then quick to update from the last.
-
-
-class Effort(NamedTuple):
-    """All that has gone into a network, through every fit since the count began."""
-
-    positions: int = 0
-    core_hours: float = 0
-
-    @staticmethod
-    def of(recipe: Any) -> "Effort":
-        match recipe:
-            case {"positions": int(positions), "core_hours": float(core_hours)}:
-                return Effort(positions, core_hours)
-        return Effort()
 
 
 class Epoch:
@@ -95,7 +81,7 @@ def shuffled_in_runs(indices: Indices, rng: np.random.Generator) -> Indices:
 
 def starting_point(start: Path | None, options: FitOptions) -> tuple[list[Parameters], Effort]:
     if not start:
-        return [initial_parameters(options.seed, options.width or FRESH_WIDTH)], Effort()
+        return [initial_parameters(options.seed, options.width or FRESH_WIDTH)], Effort.of(None)
     stages, recipe = read_start(start)
     return stages, Effort.of(recipe)
 
@@ -110,17 +96,16 @@ def at_width(parameters: Parameters, options: FitOptions) -> Parameters:
 
 
 def fit(
-    games: Games, start: Path | None, out: Path, options: FitOptions
+    shards: Sequence[Path], start: Path | None, out: Path, options: FitOptions
 ) -> Iterator[float | Message]:
-    began, (stages, before) = time.process_time(), starting_point(start, options)
-    seconds_of_play = sum(map(seconds_of, games.new))
+    began, (stages, effort) = time.process_time(), starting_point(start, options)
     uses_tables = bool(options.tablebases) and not options.only_main
     if (options.only_endings or uses_tables) and len(stages) == 1:
         stages.append(for_endings(stages[MAIN]))
     fitted = [ENDING] if options.only_endings else range(1 if options.only_main else len(stages))
     for stage in fitted:
         stages[stage] = at_width(stages[stage], options)
-    dataset = Dataset([*games.replayed, *games.new], len(stages))
+    dataset = Dataset(shards, len(stages))
     rng = np.random.default_rng(options.seed)
     if uses_tables:
         dataset.add_tables(Path(options.tablebases), options.table_positions, rng)
@@ -141,16 +126,14 @@ def fit(
             if not any(losses):
                 raise HanxinError(Message("there are too few games to train on"))
             totals = {"games": dataset.games, "samples": sum(epoch.samples for epoch in epochs)}
-            effort = Effort(
-                before.positions + sum(dataset.samples_in[path] for path in games.new),
-                before.core_hours + (seconds_of_play + time.process_time() - began) / 3600,
-            )
+            if number == 0:
+                effort = effort.with_games(dataset.samples_in)
+                yield Message("{samples:,} positions from {games:,} games", **totals)
             last_fit = options._asdict() | totals | {"tablebases": uses_tables, "losses": losses}
             for epoch in epochs:
                 stages[epoch.stage] = epoch.result()
-            write_checkpoint(out, stages, effort._asdict() | last_fit)
-            if number == 0:
-                yield Message("{samples:,} positions from {games:,} games", **totals)
+            so_far = effort.with_seconds(time.process_time() - began)
+            write_checkpoint(out, stages, so_far._asdict() | last_fit)
             for stage, found in zip(fitted, losses, strict=True):
                 if found:
                     line = Message("Loss {training:.6f}, on held-out games {held_out:.6f}", **found)

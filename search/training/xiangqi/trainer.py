@@ -1,13 +1,13 @@
 """Training xiangqi's networks. Only fitting needs numpy, so that is imported late."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from movegen.jit.units import Unit
 from movegen.messages import Message
 from search.base.atomic_file import atomic_write
-from search.training.trainer import FitOptions, Games, Trainer
+from search.training.trainer import FitOptions, Trainer
 from search.training.xiangqi import gradients
 from search.training.xiangqi.seed import seed_network
 from search.training.xiangqi.shallow_margins import MOST_NODES, SHALLOW_MARGINS
@@ -31,11 +31,11 @@ class NetworkTrainer(Trainer):
             file.write(source.read_bytes())
 
     def fit(
-        self, games: Games, start: Path | None, out: Path, options: FitOptions
+        self, shards: Sequence[Path], start: Path | None, out: Path, options: FitOptions
     ) -> Iterator[float | Message]:
         from search.training.xiangqi.fit import fit
 
-        return fit(games, start, out, options)
+        return fit(shards, start, out, options)
 
     def export(self, fitted: Path, out: Path) -> None:
         from search.training.xiangqi.checkpoints import read_checkpoint

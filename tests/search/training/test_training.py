@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import numpy as np
 import pytest
@@ -184,6 +185,21 @@ def test_a_fit_goes_on_from_a_network(command, games, tmp_path):
     assert "it has 0 of 128 lanes" in command(*fit, network, status=1).stderr
     network.write_bytes(BUILT_IN.read_bytes()[:-9])
     assert "a.net is damaged" in command(*fit, network, status=1).stderr
+
+
+def test_a_header_counts_each_game_once(command, games, tmp_path):
+    def header(folder, *start):
+        command("train", "fit", folder, "--out", tmp_path / "a", "--epochs", 1, *start)
+        command("train", "export", tmp_path / "a", "--out", tmp_path / "a.net")
+        return read_checkpoint(tmp_path / "a")[1]
+
+    (tmp_path / "half").mkdir()
+    shutil.copy(games / "000000.games", tmp_path / "half")
+    half, start = header(tmp_path / "half"), ("--start", tmp_path / "a.net")
+    whole, again = header(games, *start), header(games, *start)
+    assert half["positions"] == half["samples"] < whole["samples"]
+    assert whole["samples"] == whole["positions"] == again["positions"]
+    assert half["core_hours"] < whole["core_hours"] < again["core_hours"]
 
 
 def test_a_widened_network_scores_as_before_and_then_uses_its_new_lanes(
