@@ -34,7 +34,7 @@ PATH = click.Path(path_type=Path)
 SHARE = click.FloatRange(0, 1)
 NODES = click.IntRange(1, 10**9)
 MOST_FIT_THREADS = 8  # A batch is too small to share among more.
-LOOP_FIT = FitOptions(epochs=4, rate=0.0007, decay=0.5, foresight=0.95)  # For a trained start.
+LOOP_FIT = FitOptions(epochs=4, rate=0.0001, decay=0.5, foresight=0.92)  # For a trained start.
 
 
 def together(*decorators: Callable[[options.F], options.F]) -> Callable[[options.F], options.F]:
@@ -175,12 +175,12 @@ def fit(
 @click.argument("folder", type=PATH)
 @click.option("--start", default="", help="The first network.  [default: the built-in one]")
 @click.option("--generations", type=click.IntRange(1), help="In all.  [default: no end]")
-@with_default("--games", click.IntRange(1), 400_000, "Self-play games for each generation.")
+@with_default("--games", click.IntRange(1), 25_000, "Self-play games for each generation.")
 @click.option("--also", type=PATH, multiple=True, help="A folder of other games to learn from.")
 @play_options
 @fit_options(LOOP_FIT)
 @with_default("--window", click.IntRange(1), 4, "How many generations' games each fit learns from.")
-@with_default("--match-every", click.IntRange(1), 20, "Generations from one match to the next.")
+@with_default("--match-every", click.IntRange(1), 4, "Generations from one match to the next.")
 @with_default("--match-games", click.IntRange(1), 1000, "The new network against the best.")
 @with_default("--match-nodes", NODES, 10_000, "A move.")
 def loop(
