@@ -1,4 +1,3 @@
-
 from search.base.limits import Limits
 from search.base.settings import Settings
 from search.book.formats import book_named
