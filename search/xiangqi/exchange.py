@@ -7,8 +7,8 @@ nor does a general that would then face the other.
 
 from movegen.base.moves import NO_MOVE
 from movegen.jit.language import inlined, kernel, lowest_bit, without_lowest_bit
-from movegen.xiangqi.attacks import ahead, aimed_at, first_attacker
-from movegen.xiangqi.geometry import DIRECTION, GAP, LINE, NO_DIRECTION, NORTH, NOWHERE, RAY
+from movegen.xiangqi.attacks import ahead, aimed_at, aimed_at_general, first_attacker
+from movegen.xiangqi.geometry import DIRECTION, GAP, NO_DIRECTION, NOWHERE, RAY
 from movegen.xiangqi.pieces import (
     CANNON,
     GENERAL,
@@ -72,7 +72,7 @@ def cheapest_free_attacker(position: Position, point: int, side: int, aimed: int
 def is_pinned(position: Position, side: int, origin: int, target: int) -> bool:
     general = general_point(position, side)
     if origin == general:
-        facing = position.lines[LINE[NORTH, target]] & GENERAL_SLOTS & slots_of(side ^ 1)
+        facing = aimed_at_general(position, side, target) & GENERAL_SLOTS
         return first_attacker(position, target, facing, NO_MOVE) != NOWHERE
     direction = DIRECTION[general, origin]
     if direction == NO_DIRECTION or direction == DIRECTION[general, target]:
