@@ -34,7 +34,8 @@ PATH = click.Path(path_type=Path)
 SHARE = click.FloatRange(0, 1)
 NODES = click.IntRange(1, 10**9)
 MOST_FIT_THREADS = 8  # A batch is too small to share among more.
-LOOP_FIT = FitOptions(epochs=4, rate=0.0001, decay=0.5, foresight=0.92)  # For a trained start.
+# For a trained start.
+LOOP_FIT = FitOptions(epochs=5, rate=0.0004, decay=0.5, foresight=0.95, trust=0.5)
 
 
 def together(*decorators: Callable[[options.F], options.F]) -> Callable[[options.F], options.F]:
@@ -57,6 +58,12 @@ def fit_options(usual: FitOptions) -> Callable[[options.F], options.F]:
             SHARE,
             usual.foresight,
             "What to learn: from 0, each position's own score, to 1, the game's result.",
+        ),
+        with_default(
+            "--trust",
+            SHARE,
+            usual.trust,
+            "Whom to believe: from 0, the first network, to 1, the games.",
         ),
         click.option(
             "--width",
@@ -167,6 +174,8 @@ def fit(
                 "--only-main has no use for --tablebases, which teach only the network for endings"
             )
         )
+    if fitting.trust < 1 and not start:
+        raise UsageError(Message("--trust below 1 needs a --start to believe"))
     load_with_progress(trainer.units())
     fit_with_progress(trainer, shards, start, out, fitting)
 

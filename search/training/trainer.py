@@ -19,6 +19,8 @@ class FitOptions(NamedTuple):
     rate: float = 0.002
     decay: float = 2
     foresight: float = 0.7
+    trust: float = 1
+    """The games' share in each target. The start's own opinion has the rest."""
     seed: int = 1
     only_endings: bool = False
     """Fit the ending network alone. It is added if the start has none."""

@@ -57,7 +57,6 @@ class Dataset:
         self._buffer = np.zeros(CHUNK, SAMPLE)  # Its pages cost nothing until they are filled.
         items = self._buffer.ctypes.data_as(ctypes.POINTER(Sample))
         self._out = Samples(stages=stages, items=items)
-        self._reusable_for: float | None = None  # The foresight, if a whole pass is in the buffer.
         CODE.load()
 
     def add_tables(self, folder: Path, picks: int, rng: np.random.Generator) -> None:
@@ -77,19 +76,16 @@ class Dataset:
         self, rng: np.random.Generator, foresight: float
     ) -> Iterator[tuple[NDArray[Any], float]]:
         """One pass. Yield samples, good until the next are asked for, and the share read so far."""
-        if self._reusable_for != foresight:
-            self.games = self._out.count = 0
-            has_tables = any(isinstance(source, TableSource) for source in self._sources)
-            self._reusable_for = None if has_tables else foresight
-            for done, number in enumerate(rng.permutation(len(self._sources))):
-                source = self._open(self._sources[number], foresight)
-                if self._out.count + source.most_samples > CHUNK:
-                    yield self._buffer[: self._out.count], done / len(self._sources)
-                    self._out.count, self._reusable_for = 0, None
-                before = self._out.count
-                source.add_to(self._out)
-                if isinstance(source, GameSource):
-                    self.samples_in[source.path] = self._out.count - before
+        self.games = self._out.count = 0
+        for done, number in enumerate(rng.permutation(len(self._sources))):
+            source = self._open(self._sources[number], foresight)
+            if self._out.count + source.most_samples > CHUNK:
+                yield self._buffer[: self._out.count], done / len(self._sources)
+                self._out.count = 0
+            before = self._out.count
+            source.add_to(self._out)
+            if isinstance(source, GameSource):
+                self.samples_in[source.path] = self._out.count - before
         yield self._buffer[: self._out.count], 1
 
     def _open(self, source: Path | TableSource, foresight: float) -> GameSource | TableSource:

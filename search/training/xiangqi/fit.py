@@ -1,4 +1,4 @@
-"""A whole fit: each epoch streams the games past each network's optimiser."""
+"""A whole fit: each epoch streams the games past each network's learner."""
 
 import math
 import time
@@ -25,22 +25,29 @@ from search.training.xiangqi.model import (
 )
 from search.training.xiangqi.optimiser import Optimiser
 from search.training.xiangqi.rounding import with_rounded_output
-from search.training.xiangqi.scorer import Indices, Scorer
+from search.training.xiangqi.scorer import Indices, Mapper, Scorer
 from search.xiangqi.nnue.network import ENDING, MAIN
 
 BATCH = 16_384
 MOST_HELD_OUT = 500_000
 FRESH_WIDTH = 512
-# At most, until the last epoch. Longer sight is too noisy to learn at any but a low rate.
-EARLY_FORESIGHT = 0.8
 RUN = 32  # Neighbouring samples stay together, since each is then quick to update from the last.
 
 
-class Epoch:
-    """One network's share of one pass."""
+class Learner:
+    """One network, all through a fit. Its counts and losses are those of the latest epoch."""
 
-    def __init__(self, stage: int, scorer: Scorer, optimiser: Optimiser) -> None:
-        self.stage, self.scorer, self.optimiser = stage, scorer, optimiser
+    def __init__(
+        self, stage: int, start: Parameters, is_trained: bool, options: FitOptions, mapper: Mapper
+    ) -> None:
+        parameters = {name: values.copy() for name, values in start.items()}
+        self.stage, self.trust = stage, options.trust
+        self.start, self.scorer = (
+            Scorer(weights, options.concurrency, mapper) for weights in (start, parameters)
+        )
+        self.optimiser = Optimiser(parameters, is_trained, options)
+
+    def begin_epoch(self) -> None:
         self.samples = self.trained = 0
         self._loss = 0.0
         self._held_out = np.zeros(0, SAMPLE)
@@ -56,6 +63,8 @@ class Epoch:
             self._held_out = np.concatenate([self._held_out, more], dtype=SAMPLE)
         order = shuffled_in_runs(np.flatnonzero(is_ours & ~chunk["is_held_out"]), rng)
         self.trained += len(order)
+        if self.trust < 1:
+            self.start.temper_targets(chunk, order, self.trust)
         for start in range(0, len(order), BATCH):
             loss, gradients = self.scorer.gradient(chunk, order[start : start + BATCH])
             self.optimiser.descend(gradients, begin + (end - begin) * start / len(order))
@@ -95,6 +104,11 @@ def at_width(parameters: Parameters, options: FitOptions) -> Parameters:
     return widened(parameters, options.seed, options.width or width)
 
 
+def foresight_in(epoch: int, options: FitOptions) -> float:
+    """It rises from none as the rate falls, since long sight is too noisy for a high rate."""
+    return options.foresight * (epoch / (options.epochs - 1) if options.epochs > 1 else 1)
+
+
 def fit(
     shards: Sequence[Path], start: Path | None, out: Path, options: FitOptions
 ) -> Iterator[float | Message]:
@@ -110,28 +124,27 @@ def fit(
     if uses_tables:
         dataset.add_tables(Path(options.tablebases), options.table_positions, rng)
     with ThreadPoolExecutor(options.concurrency) as threads:
-        scorers = [Scorer(parameters, options.concurrency, threads.map) for parameters in stages]
-        optimisers = [Optimiser(parameters, bool(start), options) for parameters in stages]
+        learners = [Learner(n, stages[n], bool(start), options, threads.map) for n in fitted]
         for number in range(options.epochs):
-            epochs = [Epoch(stage, scorers[stage], optimisers[stage]) for stage in fitted]
+            for learner in learners:
+                learner.begin_epoch()
             begin = done = number / options.epochs
-            most = 1 if number == options.epochs - 1 else EARLY_FORESIGHT
-            for chunk, share_read in dataset.chunks(rng, min(options.foresight, most)):
+            for chunk, share_read in dataset.chunks(rng, foresight_in(number, options)):
                 end = (number + share_read) / options.epochs
-                for epoch in epochs:
-                    for share in epoch.learn(chunk, rng, begin, end):
+                for learner in learners:
+                    for share in learner.learn(chunk, rng, begin, end):
                         yield (done := done + share * (end - begin))
                 begin = done = end
-            losses = [epoch.losses() for epoch in epochs]
+            losses = [learner.losses() for learner in learners]
             if not any(losses):
                 raise HanxinError(Message("there are too few games to train on"))
-            totals = {"games": dataset.games, "samples": sum(epoch.samples for epoch in epochs)}
+            totals = {"games": dataset.games, "samples": sum(each.samples for each in learners)}
             if number == 0:
                 effort = effort.with_games(dataset.samples_in)
                 yield Message("{samples:,} positions from {games:,} games", **totals)
             last_fit = options._asdict() | totals | {"tablebases": uses_tables, "losses": losses}
-            for epoch in epochs:
-                stages[epoch.stage] = epoch.result()
+            for learner in learners:
+                stages[learner.stage] = learner.result()
             so_far = effort.with_seconds(time.process_time() - began)
             write_checkpoint(out, stages, so_far._asdict() | last_fit)
             for stage, found in zip(fitted, losses, strict=True):

@@ -105,7 +105,7 @@ def batch_loss(state: FitState, count: int, learns: bool) -> float:
         prefetch(coming.activity[0])
         prefetch(coming.activity[1])
         sample = state.samples[state.order[index]]
-        state.outputs[index] = sample.material + OUTPUT_SCALE * forward(state, sample)
+        state.outputs[index] = forward(state, sample)
         chance = expectation(state.outputs[index])
         error = chance - sample.target
         limit = 1.0 if sample.score == NO_SCORE else OUTLYING_ERROR
@@ -119,6 +119,17 @@ def batch_loss(state: FitState, count: int, learns: bool) -> float:
         for tile in range(weights.tiles):
             add_row(state.gradient.biases[tile], state.views[viewer].slopes[tile])
     return loss
+
+
+@kernel
+def temper_targets(state: FitState, count: int, trust: float) -> None:
+    """Blend each game's target with this network's own opinion. A table's is exact, and stays."""
+    begin_batch(state)
+    for index in range(count):
+        sample = state.samples[state.order[index]]
+        if sample.score != NO_SCORE:
+            opinion = expectation(forward(state, sample))
+            sample.target = opinion + trust * (sample.target - opinion)
 
 
 @kernel
@@ -184,7 +195,7 @@ def forward(state: FitState, sample: Sample) -> float:
         total += tile_output(view.first_tile, weights.output[first])
         for tile in range(1, weights.tiles):
             total += tile_output(view.sums[tile], weights.output[first + tile])
-    return total
+    return sample.material + OUTPUT_SCALE * total
 
 
 @inlined
@@ -273,4 +284,5 @@ run_adam = CODE.entry(adam)
 run_extract_table_samples = CODE.entry(extract_table_samples)
 run_activations = CODE.entry(batch_activations)
 run_batch = CODE.entry(batch_loss)
+run_temper_targets = CODE.entry(temper_targets)
 run_extract_samples = CODE.entry(extract_samples)

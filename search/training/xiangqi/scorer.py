@@ -8,7 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from movegen.jit.language import allocate, int32, zero
-from search.training.xiangqi.gradients import FitState, FloatNetwork, run_activations, run_batch
+from search.training.xiangqi.gradients import (
+    FitState,
+    FloatNetwork,
+    run_activations,
+    run_batch,
+    run_temper_targets,
+)
 from search.training.xiangqi.model import (
     Floats,
     Parameters,
@@ -52,6 +58,9 @@ class Scorer:
                 totals[name] += part
         return loss, fold(self._states[0].gradient)
 
+    def temper_targets(self, samples: NDArray[Any], batch: Indices, trust: float) -> None:
+        self._run(run_temper_targets, samples, batch, np.zeros(len(batch), np.float32), trust)
+
     def activations(self, samples: NDArray[Any], batch: Indices) -> Floats:
         """A row for each sample, of what each distinct output weight multiplies."""
         lanes = np.zeros((len(batch), 2, width_of(self.parameters)), np.float32)
@@ -59,7 +68,7 @@ class Scorer:
         return with_twins_added(lanes).reshape(len(batch), -1)
 
     def _run(
-        self, entry: Any, samples: NDArray[Any], batch: Indices, outputs: Floats, *more: bool
+        self, entry: Any, samples: NDArray[Any], batch: Indices, outputs: Floats, *more: float
     ) -> list[Any]:
         unfold(self.parameters, self._weights)
 

@@ -108,13 +108,36 @@ def test_games_that_do_not_fit_memory_are_streamed(games, monkeypatch):
     assert first + second == whole
 
 
-def test_only_the_last_epoch_looks_far_ahead(command, games, tmp_path):
+def test_the_first_epoch_does_not_look_ahead(command, games, tmp_path):
     def losses(foresight):
         flags = "--foresight", foresight, "--epochs", 2, "--width", 128, "--out", tmp_path / "fit"
         return re.findall(r"Loss ([\d.]+)", command("train", "fit", games, *flags).stdout)
 
-    near, far = losses(0.8), losses(1)
+    near, far = losses(0.2), losses(1)
     assert near[0] == far[0] and float(near[1]) < float(far[1])
+
+
+def test_with_half_the_trust_a_fit_goes_about_half_as_far(command, games, tmp_path):
+    fit = "train", "fit", games, "--out", tmp_path / "a", "--only-main", "--foresight", 0
+    chunk, _ = next(dataset.Dataset(shards_in([games]), STAGES).chunks(np.random.default_rng(1), 0))
+    learnt = np.flatnonzero((chunk["stage"] == MAIN) & (abs(chunk["score"]) < 200))
+    before = Scorer(parameters_of(networks_named("")[MAIN])).scores(chunk, learnt)
+
+    def change(trust):
+        command(*fit, "--start", BUILT_IN, "--epochs", 60, "--trust", trust)
+        return Scorer(read_checkpoint(tmp_path / "a")[0][MAIN]).scores(chunk, learnt) - before
+
+    whole, half = change(1), change(0.5)
+    assert 0.4 < half @ whole / (whole @ whole) < 0.65
+    assert "needs a --start" in command(*fit, "--trust", 0.5, status=2).stderr
+
+
+def test_a_tables_results_are_trusted_whatever_the_start_believes():
+    samples, order = samples_of([new_game(), new_game()])
+    samples = samples.copy()
+    samples["score"] = NO_SCORE, 0
+    Scorer(initial_parameters(1, 128)).temper_targets(samples, order, 0)
+    assert samples["target"] == pytest.approx([0.3, 0.5], abs=0.1)
 
 
 def test_a_fit_may_add_an_ending_network(command, games, tmp_path):
