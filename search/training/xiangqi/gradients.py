@@ -46,7 +46,7 @@ from search.xiangqi.nnue.network import (
 FETCH_AHEAD = 2
 # A greater error in a game's position pulls no harder: it is mostly a blunder to come, which no
 # network foresees. A table's positions have no such noise.
-OUTLYING_ERROR = 0.1
+OUTLYING_ERROR = 0.2
 MOMENTUM, VARIANCE_MEMORY = 0.9, 0.999
 
 
