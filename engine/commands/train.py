@@ -35,7 +35,7 @@ SHARE = click.FloatRange(0, 1)
 NODES = click.IntRange(1, 10**9)
 MOST_FIT_THREADS = 8  # A batch is too small to share among more.
 # For a trained start.
-LOOP_FIT = FitOptions(epochs=5, rate=0.0004, decay=0.5, foresight=0.95, trust=0.5)
+LOOP_FIT = FitOptions(epochs=5, rate=0.0003, decay=0.5, foresight=0.95, trust=0.3)
 
 
 def together(*decorators: Callable[[options.F], options.F]) -> Callable[[options.F], options.F]:
@@ -188,7 +188,7 @@ def fit(
 @click.option("--also", type=PATH, multiple=True, help="A folder of other games to learn from.")
 @play_options
 @fit_options(LOOP_FIT)
-@with_default("--window", click.IntRange(1), 4, "How many generations' games each fit learns from.")
+@with_default("--window", click.IntRange(1), 1, "How many generations' games each fit learns from.")
 @with_default("--match-every", click.IntRange(1), 4, "Generations from one match to the next.")
 @with_default("--match-games", click.IntRange(1), 1000, "The new network against the best.")
 @with_default("--match-nodes", NODES, 10_000, "A move.")

@@ -23,7 +23,7 @@ def test_the_loop_goes_on_where_it_stopped(command, tmp_path, searcher, variant)
 
     printed = command(*loop, "--generations", 2).stdout
     assert "Generation 1" not in printed
-    assert "from 204 games" in printed  # With those of the first match.
+    assert "from 104 games" in printed  # With those of the first match.
     assert shard.stat().st_mtime_ns == written
     state = json.loads((tmp_path / "loop.json").read_text())
     for result in state["generations"]:

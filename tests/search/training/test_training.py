@@ -117,18 +117,16 @@ def test_the_first_epoch_does_not_look_ahead(command, games, tmp_path):
     assert near[0] == far[0] and float(near[1]) < float(far[1])
 
 
-def test_with_half_the_trust_a_fit_goes_about_half_as_far(command, games, tmp_path):
-    fit = "train", "fit", games, "--out", tmp_path / "a", "--only-main", "--foresight", 0
-    chunk, _ = next(dataset.Dataset(shards_in([games]), STAGES).chunks(np.random.default_rng(1), 0))
-    learnt = np.flatnonzero((chunk["stage"] == MAIN) & (abs(chunk["score"]) < 200))
-    before = Scorer(parameters_of(networks_named("")[MAIN])).scores(chunk, learnt)
+def test_trust_scales_the_errors_that_are_learnt_and_no_others(command, games, tmp_path):
+    fit = "train", "fit", games, "--out", tmp_path / "a", "--only-main", "--epochs", 1, "--rate", 0
 
-    def change(trust):
-        command(*fit, "--start", BUILT_IN, "--epochs", 60, "--trust", trust)
-        return Scorer(read_checkpoint(tmp_path / "a")[0][MAIN]).scores(chunk, learnt) - before
+    def losses(trust):
+        command(*fit, "--start", BUILT_IN, "--trust", trust)
+        return read_checkpoint(tmp_path / "a")[1]["losses"][0]
 
-    whole, half = change(1), change(0.5)
-    assert 0.4 < half @ whole / (whole @ whole) < 0.65
+    whole, half = losses(1), losses(0.5)
+    assert 0.25 <= half["training"] / whole["training"] < 0.35  # Huber's loss is nearly a square.
+    assert half["held_out"] == whole["held_out"]
     assert "needs a --start" in command(*fit, "--trust", 0.5, status=2).stderr
 
 
