@@ -19,13 +19,15 @@ class Curve(NamedTuple):
     """Each further step of this size multiplies the odds by e."""
 
 
-OPENING_CURVE = Curve(102, 119)
-BARE_CURVE = Curve(354, 23)
+OPENING_CURVE = Curve(134, 91)
+BARE_CURVE = Curve(1485, 44)
 
 
 def curve_at(force_left: int, bare: Curve = BARE_CURVE, opening: Curve = OPENING_CURVE) -> Curve:
-    share = math.sqrt(force_left / FULL_FORCE)  # Most of the change comes with the last pieces.
-    return Curve(*(low + share * (high - low) for low, high in zip(bare, opening, strict=True)))
+    """Even money changes most with the last pieces, and the spread with the first."""
+    share = force_left / FULL_FORCE
+    shares = share * (FULL_FORCE + 1) / (force_left + 1), share**2
+    return Curve(*(b + s * (o - b) for b, o, s in zip(bare, opening, shares, strict=True)))
 
 
 def chances(score: int, force_left: int, has_draws: bool = True) -> tuple[int, int, int]:
