@@ -22,6 +22,7 @@ INTEGERS = (int8, int16, int32, int64, *UNSIGNED)
 SCALARS: dict[Any, Any] = {int: int64, bool: ctypes.c_bool, float: float32}
 CACHE_LINE = 64
 BLOCK = 48
+MAX_UINT32 = (1 << 32) - 1
 CHECKS_BOUNDS = os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
 
 T = TypeVar("T")
@@ -197,9 +198,9 @@ def wrap32(value: int) -> int:
     return int32(value).value
 
 
-def highest_in_block(values: Array[int], start: int) -> int:
-    """The highest of BLOCK 32-bit values."""
-    return max(values[start + lane] for lane in range(BLOCK))
+def least_drop(values: Array[int], start: int, top: int) -> int:
+    """From `top` down to one of BLOCK 32-bit values. The drop to a higher one wraps round."""
+    return min(top - values[start + lane] & MAX_UINT32 for lane in range(BLOCK))
 
 
 def transpose_bits(marks: Any, sets: Any) -> None:

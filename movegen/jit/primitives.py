@@ -82,13 +82,19 @@ def call_llvm(builder: Any, name: str, result: Any, *vectors: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), vectors)
 
 
-@primitive(language.highest_in_block, types.int64, AS_GIVEN, types.int64)
-def highest_in_block(builder: Any, sig: Any, values: Any, start: Any) -> Any:
+def broadcast(builder: Any, value: Any, kind: Any) -> Any:
+    first = builder.insert_element(kind(None), builder.trunc(value, kind.element), WORD(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), kind.count)(None))
+
+
+@primitive(language.least_drop, types.int64, AS_GIVEN, types.int64, types.int64)
+def least_drop(builder: Any, sig: Any, values: Any, start: Any, top: Any) -> Any:
     require(sig.args[0], language.int32)
     check_index(builder, start, sig.args[0].length - language.BLOCK + 1)
     address = element_address(builder, values, ctypes.c_int32, start)
     block = load_vector(builder, address, language.int32, language.BLOCK)
-    return builder.sext(call_llvm(builder, "vector.reduce.smax", ir.IntType(32), block), WORD)
+    drops = builder.sub(broadcast(builder, top, block.type), block)
+    return builder.zext(call_llvm(builder, "vector.reduce.umin", ir.IntType(32), drops), WORD)
 
 
 @primitive(language.clipped_square_dot, types.int64, AS_GIVEN, AS_GIVEN, types.int64)
@@ -98,10 +104,8 @@ def clipped_square_dot(builder: Any, sig: Any, levels: Any, weights: Any, ceilin
     shared_lanes(sig.args[0], sig.args[1])  # Neither may be the longer.
     levels, weights = (load_vector(builder, at, language.int16, lanes) for at in (levels, weights))
     narrow, wide = levels.type, ir.VectorType(ir.IntType(32), lanes)
-    top = builder.insert_element(narrow(None), builder.trunc(ceiling, narrow.element), WORD(0))
-    top = builder.shuffle_vector(top, top, wide(None))
     levels = call_llvm(builder, "smax", narrow, levels, narrow(None))
-    levels = call_llvm(builder, "smin", narrow, levels, top)
+    levels = call_llvm(builder, "smin", narrow, levels, broadcast(builder, ceiling, narrow))
     weighted = builder.sext(builder.mul(levels, weights), wide)
     products = builder.mul(weighted, builder.sext(levels, wide))
     return builder.sext(call_llvm(builder, "vector.reduce.add", wide.element, products), WORD)

@@ -28,6 +28,9 @@ class Evaluator(Protocol):
     def evaluate(self, board: Any, ply: int) -> int:
         """The static score for the side to move, `ply` plies from the root."""
 
+    def catch_up(self, board: Any, ply: int) -> None:
+        """Do now any part of `evaluate` that later plies would need too."""
+
     def structure(self, board: Any, which: int) -> int:
         """A hash of one slowly changing part of the position."""
 

@@ -1,7 +1,7 @@
 """The move picker hands out a node's moves, likeliest first, generating them in stages."""
 
 from movegen.base.moves import MAX_MOVES, NO_MOVE, add_if
-from movegen.jit.language import BLOCK, highest_in_block, kernel
+from movegen.jit.language import BLOCK, MAX_UINT32, kernel, least_drop
 from search.base.evaluator import TARGET_ATTACKED
 from search.tree.history import capture_history, continuation_history, ordering_history
 from search.tree.worker import Picker, Worker, look_for_threats, node_at, prefetch_child
@@ -12,7 +12,7 @@ LIST_EVASIONS, EVASIONS = range(7, 9)
 # The moves that a node wants. In check it gets every evasion.
 CAPTURES, CAPTURES_AND_CHECKS, EVERYTHING = range(3)
 
-TAKEN = -(1 << 31)
+BELOW_ALL, ABOVE_ALL = -(1 << 31), 1 << 31  # Ranks.
 CAPTURES_FIRST = 1 << 17
 
 
@@ -149,9 +149,9 @@ def rank(picker: Picker, index: int, score: int) -> None:
 
 @kernel
 def finish_ranking(worker: Worker, picker: Picker) -> None:
-    picker.left = picker.listed.count
+    picker.left, picker.best_rank = picker.listed.count, ABOVE_ALL
     for lane in range(BLOCK):
-        picker.ranks[picker.left + lane] = TAKEN
+        picker.ranks[picker.left + lane] = BELOW_ALL
     look_ahead(worker, picker)
 
 
@@ -159,7 +159,7 @@ def finish_ranking(worker: Worker, picker: Picker) -> None:
 def look_ahead(worker: Worker, picker: Picker) -> None:
     """Find the next move early, so that its entry comes from memory while this one is searched."""
     if picker.left > 0:
-        picker.best_rank = highest_rank(picker)
+        picker.best_rank = next_rank(picker)
         prefetch_child(worker, picker.listed.moves[picker.best_rank & MAX_MOVES - 1])
 
 
@@ -168,7 +168,6 @@ def take_best(worker: Worker, picker: Picker, killer: int) -> int:
     """The best listed move not yet handed out. Most nodes want few, so the list is never sorted."""
     while picker.left > 0:
         index = picker.best_rank & MAX_MOVES - 1
-        picker.ranks[index] = TAKEN
         picker.left -= 1
         look_ahead(worker, picker)
         move = picker.listed.moves[index]
@@ -178,11 +177,15 @@ def take_best(worker: Worker, picker: Picker, killer: int) -> int:
 
 
 @kernel
-def highest_rank(picker: Picker) -> int:
-    ranks, start = picker.ranks, BLOCK
+def next_rank(picker: Picker) -> int:
+    """The highest below the last. To strike taken moves out would keep each vector waiting."""
+    ranks, top, start = picker.ranks, picker.best_rank - 1, BLOCK
     if picker.listed.count <= 4:  # As captures mostly are. A vector would wait for the last store.
-        return max(ranks[0], ranks[1], ranks[2], ranks[3])
-    best = highest_in_block(ranks, 0)
+        drop = MAX_UINT32
+        for index in range(4):
+            drop = min(drop, top - ranks[index] & MAX_UINT32)
+        return top - drop
+    drop = least_drop(ranks, 0, top)
     while start < picker.listed.count:
-        best, start = max(best, highest_in_block(ranks, start)), start + BLOCK
-    return best
+        drop, start = min(drop, least_drop(ranks, start, top)), start + BLOCK
+    return top - drop

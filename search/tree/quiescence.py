@@ -34,7 +34,9 @@ def quiesce(worker: Worker, ply: int, alpha: int, beta: int, may_check: bool) ->
     worker.seldepth = max(worker.seldepth, ply)
     if (score := terminal_score(worker, ply)) != NO_SCORE:
         return score
-    node.correction = correction(worker, ply)  # While the entry is on its way from memory.
+    if not board.in_check():  # This is done while the entry is on its way from memory.
+        worker.evaluator.catch_up(board, ply)
+    node.correction = correction(worker, ply)
     entry = probe(worker.table, board.key(), ply)
     if not is_pv and causes_cutoff(entry, board, ply, beta, 0):
         return entry.score

@@ -86,6 +86,10 @@ class VariantEvaluator(Record):
         return max(-MAX_EVAL, min(MAX_EVAL, -score if position.side else score))
 
     @kernel
+    def catch_up(self, position: Position, ply: int) -> None:
+        """Nothing is kept from ply to ply."""
+
+    @kernel
     def structure(self, position: Position, which: int) -> int:
         """The soldiers make one, the Kings and Ferzes another, and all else the third."""
         soldiers = key_of_kind(position, SOLDIER)

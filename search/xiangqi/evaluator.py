@@ -97,6 +97,10 @@ class XiangqiEvaluator(Record):
         return max(-MAX_EVAL, min(MAX_EVAL, score * scale // FULL_SCALE))
 
     @kernel
+    def catch_up(self, position: Position, ply: int) -> None:
+        accumulator_at(self, position, ply)
+
+    @kernel
     def structure(self, position: Position, which: int) -> int:
         return now(position).structures >> STRUCTURE_BITS * which & STRUCTURE_KEYS - 1
 

@@ -17,12 +17,12 @@ from movegen.jit.language import (
     copy_row,
     count_bits,
     float32,
-    highest_in_block,
     int8,
     int16,
     int32,
     int64,
     kernel,
+    least_drop,
     listed,
     lowest_bit,
     prefetch,
@@ -146,8 +146,8 @@ def wrapping(scratch: Scratch, a: int, b: int) -> int:
 
 
 @case
-def highest(scratch: Scratch, a: int, b: int) -> int:
-    return highest_in_block(scratch.int32s, a % (BLOCK + 1))
+def dropping(scratch: Scratch, a: int, b: int) -> int:
+    return least_drop(scratch.int32s, a % (BLOCK + 1), b)
 
 
 @case

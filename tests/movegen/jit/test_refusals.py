@@ -66,7 +66,7 @@ def adds_floats_to_integers(scratch: Scratch) -> None:
 
 
 def misreads_a_block(scratch: Scratch) -> int:
-    return language.highest_in_block(scratch.int8s, 0)
+    return language.least_drop(scratch.int8s, 0, 0)
 
 
 def misreads_a_flag(scratch: Scratch) -> int:
