@@ -35,7 +35,7 @@ SHARE = click.FloatRange(0, 1)
 NODES = click.IntRange(1, 10**9)
 MOST_FIT_THREADS = 8  # A batch is too small to share among more.
 # For a trained start.
-LOOP_FIT = FitOptions(epochs=5, rate=0.0003, decay=0.5, foresight=0.95, trust=0.3)
+LOOP_FIT = FitOptions(epochs=5, rate=0.0001, decay=0.5, foresight=0.95, trust=0.3)
 
 
 def together(*decorators: Callable[[options.F], options.F]) -> Callable[[options.F], options.F]:
