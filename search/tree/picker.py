@@ -185,7 +185,7 @@ def next_rank(picker: Picker) -> int:
         for index in range(4):
             drop = min(drop, top - ranks[index] & MAX_UINT32)
         return top - drop
-    drop = least_drop(ranks, 0, top)
+    drop = least_drop(ranks, 0, top)  # Most lists fit one block, and then skip the loop's set-up.
     while start < picker.listed.count:
         drop, start = min(drop, least_drop(ranks, start, top)), start + BLOCK
     return top - drop
