@@ -92,7 +92,7 @@ def search(worker: Worker, ply: int, alpha: int, beta: int, depth: int, is_cut: 
             return score
         if extension > 1:  # Should the singular move fail after all, the others need depth too.
             depth, extension = depth + 1, extension - 1
-    elif reductions.seems_singular(worker, ply, entry, alpha, depth):
+    elif reductions.extends_on_trust(worker, ply, entry, alpha, depth):
         extension = 1
     score, move = search_moves(worker, ply, entry, alpha, beta, depth, extension)
     if not worker.is_aborted and (ply > 0 or worker.root_moves.count == worker.legal_moves):

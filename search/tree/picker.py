@@ -42,7 +42,7 @@ def next_move(worker: Worker, ply: int) -> int:
         picker.stage = GOOD_CAPTURES
     if picker.stage == GOOD_CAPTURES:
         while (move := take_best(worker, picker, NO_MOVE)) != NO_MOVE:
-            if worker.evaluator.exchange_gains(board, move, -worker.margins.even_trade):
+            if worker.evaluator.exchange_gains(board, move, -fair_loss(worker, move)):
                 return move
             add_if(True, picker.losing, move)
         picker.stage = KILLER
@@ -78,6 +78,13 @@ def is_fresh_quiet(worker: Worker, picker: Picker, move: int) -> bool:
 def score_capture(worker: Worker, move: int) -> int:
     value = worker.evaluator.victim_value(worker.board, move)
     return value * worker.margins.victim_weight + capture_history(worker, move)
+
+
+@kernel
+def fair_loss(worker: Worker, move: int) -> int:
+    """What a capture may lose and still be good: more if the like have done well."""
+    margins = worker.margins
+    return margins.even_trade + (capture_history(worker, move) * margins.trade_per_history >> 10)
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Past the horizon: play out the captures, so that only quiet positions are evaluated."""
 
-from movegen.base.moves import NO_MOVE
+from movegen.base.moves import NO_MOVE, target_of
 from movegen.jit.language import kernel
 from search.base.scores import INFINITE, MAX_EVAL, NO_SCORE, toward
 from search.tree.correction import correction
@@ -110,7 +110,9 @@ def is_idle(worker: Worker, ply: int, move: int, alpha: int) -> bool:
         )
     if not board.is_capture(move):
         return not worker.evaluator.exchange_gains(board, move, 0)
-    node = node_at(worker, ply)
+    node, parent = node_at(worker, ply), node_at(worker, ply - 1)
+    if parent.is_capturing and target_of(move) == target_of(parent.move):  # A recapture.
+        return False
     shortfall = alpha - node.static_eval - worker.margins.quiescence_futility
     is_late = node.move_count >= worker.margins.quiescence_moves
     is_futile = shortfall >= 0 and not worker.evaluator.exchange_gains(board, move, shortfall + 1)

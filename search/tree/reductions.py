@@ -56,16 +56,17 @@ def may_be_singular(worker: Worker, ply: int, entry: TTEntry, depth: int) -> boo
 
 
 @kernel
-def seems_singular(worker: Worker, ply: int, entry: TTEntry, alpha: int, depth: int) -> bool:
-    """Too shallow to test, but the TT move has caused a cutoff in a position that looks bad."""
+def extends_on_trust(worker: Worker, ply: int, entry: TTEntry, alpha: int, depth: int) -> bool:
+    """Whether the TT move earns a ply where it is too shallow to test."""
     node, margins = node_at(worker, ply), worker.margins
-    return (
+    seems_singular = (  # It has caused a cutoff in a position that looks bad.
         node.is_cut
         and depth <= margins.seeming_singular_max_depth
-        and has_move_to_extend(worker, ply, entry)
         and entry.bound == LOWER
         and node.static_eval + margins.seeming_singular_deficit < alpha
     )
+    is_known_further = node.is_pv and depth == 1 and entry.depth > 1
+    return (seems_singular or is_known_further) and has_move_to_extend(worker, ply, entry)
 
 
 @kernel

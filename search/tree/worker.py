@@ -68,6 +68,7 @@ class StackEntry(Record):
     cutoffs: int  # At this ply, since the node two plies before began.
 
     # The move being searched.
+    move: int
     move_count: int
     is_capturing: bool
     victim_class: int
@@ -154,7 +155,7 @@ def victim_class(worker: Worker, move: int) -> int:
 
 @kernel
 def make_move(worker: Worker, node: StackEntry, move: int) -> None:
-    node.is_capturing = worker.board.is_capture(move)
+    node.move, node.is_capturing = move, worker.board.is_capture(move)
     node.victim_class = victim_class(worker, move)
     node.context = worker.board.placement(move) + PLACEMENTS * node.is_capturing
     node.butterfly_index, node.history = NO_QUIET_MOVE, 0
@@ -165,6 +166,7 @@ def make_move(worker: Worker, node: StackEntry, move: int) -> None:
 @kernel
 def make_null_move(worker: Worker, node: StackEntry) -> None:
     node.context, node.butterfly_index, node.history = NULL_MOVE, NO_QUIET_MOVE, 0
+    node.is_capturing = False
     worker.board.make_null_move()
     prefetch_entry(worker.table, worker.board.key())
 
