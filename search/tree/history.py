@@ -149,7 +149,7 @@ def learn_from_fail_low(worker: Worker, ply: int, depth: int, is_surprise: bool)
         bonus = bonus * (1 + is_surprise + (parent.move_count > 8) + (depth > 5)) // 2
         nudge(worker.histories.butterfly[worker.board.side ^ 1], parent.butterfly_index, bonus)
         reward_continuations(worker, ply - 1, parent.context, bonus)
-    elif parent.context >= PLACEMENTS:
+    elif parent.is_capturing:
         captures = worker.histories.capture[parent.context - PLACEMENTS]
         nudge(captures, parent.victim_class, margins.refutation_bonus_capture)
 

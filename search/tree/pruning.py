@@ -148,5 +148,5 @@ def is_hopeless_capture(
         return True
     loss = max(0, margins.capture_loss_per_ply * depth + promise)
     if node_at(worker, ply).picker.stage == GOOD_CAPTURES and loss >= margins.even_trade:
-        return False  # The picker has asked already.
+        return False  # The picker has passed it, though its history may have eased the test.
     return not worker.evaluator.exchange_gains(board, move, -loss)
