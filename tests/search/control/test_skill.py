@@ -32,7 +32,7 @@ def test_a_beginner_overlooks_a_threat_and_a_good_player_does_not(searcher):
 
     def lost_chariots(level):
         searcher.configure(Settings(skill_level=level))
-        return sum(map(loses_a_chariot, attacked_chariots * 20))
+        return sum(map(loses_a_chariot, attacked_chariots * 150))  # A loss is rare, and random.
 
     assert lost_chariots(0) > 0
     assert lost_chariots(14) == 0
