@@ -101,14 +101,13 @@ def score_quiet(worker: Worker, ply: int, move: int) -> int:
     board, margins, threats = worker.board, worker.margins, node_at(worker, ply).threats
     evaluator, score = worker.evaluator, ordering_history(worker, ply, move)
     saved = evaluator.value_saved(board, threats, move)
-    if evaluator.seems_to_check(board, threats, move):
-        score += margins.check_bonus
-        if evaluator.exposure(threats, move) & TARGET_ATTACKED:
-            if evaluator.exchange_gains(board, move, 0):  # As when the defender is pinned.
-                saved = max(0, saved)
-            else:
-                score -= margins.exposed_check_malus
-    return score + margins.threat_weight * saved
+    is_check = evaluator.seems_to_check(board, threats, move)
+    if is_check and evaluator.exposure(threats, move) & TARGET_ATTACKED:
+        if evaluator.exchange_gains(board, move, 0):  # As when the defender is pinned.
+            saved = max(0, saved)
+        else:
+            score -= margins.exposed_check_malus
+    return score + margins.check_bonus * is_check + margins.threat_weight * saved
 
 
 @kernel
