@@ -19,8 +19,8 @@ class Curve(NamedTuple):
     """Each further step of this size multiplies the odds by e."""
 
 
-OPENING_CURVE = Curve(134, 91)
-BARE_CURVE = Curve(1485, 44)
+OPENING_CURVE = Curve(148, 99)
+BARE_CURVE = Curve(1319, 52)
 
 
 def curve_at(force_left: int, bare: Curve = BARE_CURVE, opening: Curve = OPENING_CURVE) -> Curve:
