@@ -17,7 +17,7 @@ from search.training.targets import SCORE_SCALE
 from search.training.xiangqi.checkpoints import read_start
 from search.training.xiangqi.dataset import SAMPLE, Dataset
 from search.training.xiangqi.scorer import Scorer
-from search.xiangqi.nnue.network import MAIN, PHASES, STAGES
+from search.xiangqi.nnue.network import ENDING, MAIN, PHASES, STAGES
 
 DEEP_GAMES = Path(__file__).with_name("deep_games")
 FORESIGHT = 0.97
@@ -27,14 +27,16 @@ BLOCKS = 200  # Of many games each, since one game's errors go together.
 
 def deep_samples() -> NDArray[Any]:
     chunks = Dataset(shards_in([DEEP_GAMES]), STAGES).chunks(np.random.default_rng(0), FORESIGHT)
-    return np.concatenate([chunk[chunk["stage"] == MAIN] for chunk, _ in chunks], dtype=SAMPLE)
+    return np.concatenate([chunk[chunk["stage"] != ENDING] for chunk, _ in chunks], dtype=SAMPLE)
 
 
 def losses(network: Path, samples: NDArray[Any]) -> NDArray[Any]:
     """By block, in millionths."""
-    scorer = Scorer(read_start(network)[0][MAIN])
-    scores = scorer.scores(samples, np.arange(len(samples))) / SCORE_SCALE
-    errors = np.zeros(len(samples))
+    stages, (scores, errors) = read_start(network)[0], np.zeros((2, len(samples)))
+    for stage in range(STAGES):
+        found = np.flatnonzero(samples["stage"] == stage)
+        scorer = Scorer(stages[stage if stage < len(stages) else MAIN])
+        scores[found] = scorer.scores(samples, found) / SCORE_SCALE
     for phase in range(PHASES):
         here = samples["phase"] == phase
         errors[here] = calibrated_errors(scores[here], samples["target"][here])

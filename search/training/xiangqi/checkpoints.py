@@ -1,5 +1,5 @@
-"""A fit's parameters on disk, as numpy arrays. Version 1 had no ending network, and in
-version 2 both were 128 lanes wide.
+"""A fit's parameters on disk, as numpy arrays. Version 1 had only the main network, and
+version 2 at most that and the ending's, both 128 lanes wide.
 """
 
 import io
@@ -13,10 +13,10 @@ from movegen.messages import Message
 from search.base.storage import Format
 from search.training.xiangqi.model import Parameters, initial_parameters, parameters_of, width_of
 from search.xiangqi.nnue.file import NETWORK, stored_widths, unpacked
-from search.xiangqi.nnue.network import WIDTHS
+from search.xiangqi.nnue.network import STAGE_COUNTS, WIDTHS
 
 CHECKPOINT = Format(Message("checkpoint"), b"HXCHECKP", 3)
-PREFIXES = ("", "ending_")
+PREFIXES = ("", "ending_", "few_chariots_", "no_chariots_")
 
 
 def named_arrays(stages: list[Parameters]) -> Parameters:
@@ -41,9 +41,10 @@ def read_checkpoint(path: Path) -> tuple[list[Parameters], dict[str, Any]]:
         }
     except (ValueError, OSError, EOFError):
         raise CHECKPOINT.damaged(path) from None
-    prefixes = PREFIXES[: 1 + (f"{PREFIXES[1]}biases" in arrays)]
+    prefixes = PREFIXES[: sum(f"{prefix}biases" in arrays for prefix in PREFIXES)]
     names = initial_parameters(0, WIDTHS[0]).keys()
-    if arrays.keys() != {prefix + name for prefix in prefixes for name in names}:
+    expected = {prefix + name for prefix in prefixes for name in names}
+    if len(prefixes) not in STAGE_COUNTS or arrays.keys() != expected:
         raise CHECKPOINT.damaged(path)
     stages = [{name: arrays[prefix + name] for name in names} for prefix in prefixes]
     if not all(map(is_well_shaped, stages)):

@@ -26,10 +26,10 @@ from search.training.xiangqi.model import (
 from search.training.xiangqi.optimiser import Optimiser
 from search.training.xiangqi.rounding import with_rounded_output
 from search.training.xiangqi.scorer import Indices, Mapper, Scorer
-from search.xiangqi.nnue.network import ENDING, MAIN
+from search.xiangqi.nnue.network import ENDING, FEW_CHARIOTS, MAIN, NO_CHARIOTS
 
 BATCH = 16_384
-MOST_HELD_OUT = 500_000
+MOST_HELD_OUT = 250_000
 FRESH_WIDTH = 512
 RUN = 32  # Neighbouring samples stay together, since each is then quick to update from the last.
 
@@ -109,14 +109,29 @@ def foresight_in(epoch: int, options: FitOptions) -> float:
     return options.foresight * (epoch / (options.epochs - 1) if options.epochs > 1 else 1)
 
 
+def is_fitted(stage: int, options: FitOptions) -> bool:
+    return not (options.only_main if stage == ENDING else options.only_endings)
+
+
+def loss_line(stage: int, losses: dict[str, float]) -> Message:
+    line = Message("Loss {training:.6f}, on held-out games {held_out:.6f}", **losses)
+    return {
+        ENDING: Message("{loss} (endings)", loss=line),
+        FEW_CHARIOTS: Message("{loss} (one or two chariots)", loss=line),
+        NO_CHARIOTS: Message("{loss} (no chariots)", loss=line),
+    }.get(stage, line)
+
+
 def fit(
     shards: Sequence[Path], start: Path | None, out: Path, options: FitOptions
 ) -> Iterator[float | Message]:
     began, (stages, effort) = time.process_time(), starting_point(start, options)
     uses_tables = bool(options.tablebases) and not options.only_main
-    if (options.only_endings or uses_tables) and len(stages) == 1:
+    if len(stages) == 1 and (options.only_endings or uses_tables):
         stages.append(for_endings(stages[MAIN]))
-    fitted = [ENDING] if options.only_endings else range(1 if options.only_main else len(stages))
+    elif len(stages) == 2 and not options.only_endings:
+        stages += [stages[MAIN], stages[MAIN]]  # Each learner changes a copy.
+    fitted = [stage for stage in range(len(stages)) if is_fitted(stage, options)]
     for stage in fitted:
         stages[stage] = at_width(stages[stage], options)
     dataset = Dataset(shards, len(stages))
@@ -149,5 +164,4 @@ def fit(
             write_checkpoint(out, stages, so_far._asdict() | last_fit)
             for stage, found in zip(fitted, losses, strict=True):
                 if found:
-                    line = Message("Loss {training:.6f}, on held-out games {held_out:.6f}", **found)
-                    yield Message("{loss} (endings)", loss=line) if stage == ENDING else line
+                    yield loss_line(stage, found)

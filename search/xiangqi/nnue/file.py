@@ -1,7 +1,7 @@
-"""Networks on disk: the main one, then the ending's if there is one.
+"""Networks on disk: one for each stage that the file has, in the stages' order.
 
-Each is the arrays of `Network` in order, little-endian, at its own width. In version 2 both had one
-width, and version 1 had only the main one.
+Each is the arrays of `Network` in order, little-endian, at its own width. Version 2 had at most
+the main and the ending network, of one width, and version 1 only the main one.
 """
 
 import ctypes
@@ -14,7 +14,7 @@ from search.base.storage import FileCache, Format
 from search.xiangqi.nnue.network import (
     PHASES,
     PLACEMENT_FEATURES,
-    STAGES,
+    STAGE_COUNTS,
     TILE,
     WIDTHS,
     Network,
@@ -40,12 +40,12 @@ def read_networks(path: Path) -> list[Network]:
 
 
 def stored_widths(facts: dict[str, Any]) -> Any:
-    return facts.get("widths", [facts.get("width")] * (1 + (facts.get("networks") == STAGES)))
+    return facts.get("widths", [facts.get("width")] * (1 + (facts.get("networks") == 2)))
 
 
 def unpacked(path: Path, facts: dict[str, Any], contents: bytes) -> list[Network]:
     widths = stored_widths(facts)
-    if type(widths) is not list or not 1 <= len(widths) <= STAGES:
+    if type(widths) is not list or len(widths) not in STAGE_COUNTS:
         raise NETWORK.damaged(path)
     if not all(type(width) is int and 0 <= width <= WIDTHS[-1] for width in widths):
         raise NETWORK.damaged(path)

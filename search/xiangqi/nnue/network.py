@@ -6,7 +6,8 @@ Both sides' activity features then add to the first few lanes. The output is the
 square scores, plus a weighted sum of both accumulators, clipped and squared, the mover's first.
 
 A network gives its own width, in tiles of as many lanes as AVX2's registers hold with room to
-spare. Endings with few attackers may have a network of their own.
+spare. A file may hold one for each *stage* of the game, since the other pieces' worth and best
+points change most as the chariots and the last attackers go.
 """
 
 from movegen.base.outcome import RED
@@ -36,8 +37,9 @@ from movegen.xiangqi.pieces import (
 from movegen.xiangqi.position import Position
 from search.xiangqi.nnue.activity import ACTIVITY_FEATURES
 
-STAGES = 2
-MAIN, ENDING = range(STAGES)
+STAGES = 4
+MAIN, ENDING, FEW_CHARIOTS, NO_CHARIOTS = range(STAGES)
+STAGE_COUNTS = 1, 2, STAGES  # That a file may have. The main network stands in for the rest.
 ENDING_ATTACKERS = 5  # At most, of both sides together.
 
 PLACEMENT_FEATURES = 693  # Row 0, for no piece, is all zeros.
@@ -91,11 +93,15 @@ def PLACEMENT_FEATURE(viewer: int, piece: int, point: int) -> int:
 @kernel
 def stage_of(position: Position, stages: int) -> int:
     """Which of so many networks scores the position."""
-    counts, attackers = position.counts, 0
+    counts, chariots, others = position.counts, 0, 0
     for side in range(2):
-        attackers += counts[piece_of(side, CHARIOT)] + counts[piece_of(side, CANNON)]
-        attackers += counts[piece_of(side, HORSE)] + counts[piece_of(side, SOLDIER)]
-    return ENDING if attackers <= ENDING_ATTACKERS and stages > ENDING else MAIN
+        chariots += counts[piece_of(side, CHARIOT)]
+        others += counts[piece_of(side, CANNON)] + counts[piece_of(side, HORSE)]
+        others += counts[piece_of(side, SOLDIER)]
+    # Only a whole trade of chariots changes the stage, since a change refreshes the accumulator.
+    stage = MAIN if chariots > 2 else FEW_CHARIOTS if chariots else NO_CHARIOTS
+    stage = ENDING if chariots + others <= ENDING_ATTACKERS else stage
+    return stage if stage < stages else MAIN
 
 
 @kernel
