@@ -14,6 +14,7 @@ from movegen.jit.language import (
     array,
     copy_row,
     inlined,
+    int8,
     int16,
     int64,
     kernel,
@@ -46,6 +47,7 @@ from search.xiangqi.nnue.network import (
     ENDING,
     MAX_TILES,
     PLACEMENT_FEATURE,
+    STAGES,
     TILE,
     Network,
     stage_of,
@@ -72,14 +74,16 @@ class XiangqiEvaluator(Record):
     value_table: int
     nnue: Nnue
     stack: Array[Accumulator] = array(Accumulator, MAX_PLY + 1)
+    refreshed: Array[Accumulator] = array(Accumulator, STAGES)  # Without the biases.
+    refreshed_boards: Array[Array[int]] = array(int8, STAGES, POINTS)
 
     def adopt(self, networks: list[Network]) -> None:
         """Plain Python. What the last networks worked out is forgotten."""
         self.nnue.stages = len(networks)
         for stage, network in enumerate(networks):
             self.nnue.networks[stage] = ctypes.pointer(network)
-        zero(self.nnue.memo_keys)
-        zero(self.stack)
+        for known in self.nnue.memo_keys, self.stack, self.refreshed, self.refreshed_boards:
+            zero(known)
 
     @kernel
     def evaluate(self, position: Position, ply: int) -> int:
@@ -167,20 +171,24 @@ def bring_up_to_date(evaluator: XiangqiEvaluator, position: Position, ply: int) 
 def refresh(
     evaluator: XiangqiEvaluator, position: Position, stage: int, accumulator: Accumulator
 ) -> None:
-    accumulator.stage, network = stage, evaluator.nnue.network(stage)
-    accumulator.key, accumulator.material, accumulator.squares = now(position).key, 0, 0
-    for line in range(LINES):
-        accumulator.line_keys[line] = 0
-    for tile in range(network.tiles):
-        for viewer in range(2):
-            copy_row(accumulator.tiles[tile][viewer], network.biases[tile])
+    """From the stage's last refresh, since a search meets much the same position many times."""
+    last, board = evaluator.refreshed[stage], evaluator.refreshed_boards[stage]
+    last.stage, network = stage, evaluator.nnue.network(stage)
     for point in range(POINTS):
-        if (piece := position.board[point]) != EMPTY:
-            count_placement(evaluator, accumulator, piece, point, ADD)
+        if (old := board[point]) != (new := position.board[point]):
+            board[point] = new
+            count_placement(evaluator, last, old, point, REMOVE)
+            count_placement(evaluator, last, new, point, ADD)
             for tile in range(network.tiles):
                 for viewer in range(2):
-                    row = network.rows[network.first_tile(viewer, piece, point) + tile]
-                    add_row(accumulator.tiles[tile][viewer], row)
+                    lanes = last.tiles[tile][viewer]
+                    subtract_row(lanes, network.rows[network.first_tile(viewer, old, point) + tile])
+                    add_row(lanes, network.rows[network.first_tile(viewer, new, point) + tile])
+    for tile in range(network.tiles):
+        for viewer in range(2):
+            copy_row(accumulator.tiles[tile][viewer], last.tiles[tile][viewer])
+            add_row(accumulator.tiles[tile][viewer], network.biases[tile])
+    carry_over(last, accumulator, now(position).key)
 
 
 @kernel
@@ -198,9 +206,7 @@ def advance(
                 lanes, network.rows[network.first_tile(viewer, state.mover, origin) + tile]
             )
             add_row(lanes, network.rows[network.first_tile(viewer, state.mover, target) + tile])
-    after.key, after.material, after.squares = state.key, before.material, before.squares
-    after.stage = before.stage
-    copy_row(after.line_keys, before.line_keys)
+    carry_over(before, after, state.key)
     count_placement(evaluator, after, state.mover, origin, REMOVE)
     count_placement(evaluator, after, state.mover, target, ADD)
     if state.victim != EMPTY:
@@ -209,6 +215,14 @@ def advance(
             for viewer in range(2):
                 row = network.rows[network.first_tile(viewer, state.victim, target) + tile]
                 subtract_row(after.tiles[tile][viewer], row)
+
+
+@inlined
+def carry_over(before: Accumulator, after: Accumulator, key: int) -> None:
+    """All but the lanes."""
+    after.key, after.stage = key, before.stage
+    after.material, after.squares = before.material, before.squares
+    copy_row(after.line_keys, before.line_keys)
 
 
 @inlined
