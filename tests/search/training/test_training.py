@@ -18,7 +18,7 @@ from search.training.xiangqi.rounding import with_rounded_output
 from search.training.xiangqi.samples import Sample, describe
 from search.training.xiangqi.scorer import Scorer
 from search.xiangqi.endings import FULL_SCALE, winning_scale
-from search.xiangqi.nnue.file import BUILT_IN, NETWORK, networks_named
+from search.xiangqi.nnue.file import BUILT_IN, NETWORK, networks_named, write_networks
 from search.xiangqi.nnue.network import ENDING, MAIN, OUTPUT_SCALE, STAGES, stage_of
 from search.xiangqi.worker import XiangqiWorker
 from tests.games import random_game
@@ -139,7 +139,8 @@ def test_a_tables_results_are_trusted_whatever_the_start_believes():
 
 
 def test_a_fit_may_add_an_ending_network(command, games, tmp_path):
-    fit = "--start", BUILT_IN, "--only-endings", "--epochs", 2, "--concurrency", 2
+    write_networks(tmp_path / "main.net", [networks_named("")[MAIN]], {})
+    fit = "--start", tmp_path / "main.net", "--only-endings", "--epochs", 2, "--concurrency", 2
     assert "(endings)" in command("train", "fit", games, "--out", tmp_path / "a", *fit).stdout
     (main, ending), _ = read_checkpoint(tmp_path / "a")
     assert bytes(quantised(main)) == bytes(networks_named("")[MAIN]) != bytes(quantised(ending))
@@ -152,7 +153,7 @@ def test_a_fit_may_leave_the_ending_network_alone(command, games, tmp_path):
     command(*fit, "--epochs", 2, "--rate", 0.1)
     stages, _ = read_checkpoint(tmp_path / "a")
     pairs = zip(map(quantised, stages), networks_named(""), strict=True)
-    assert [bytes(new) == bytes(old) for new, old in pairs] == [False, True]
+    assert [bytes(new) == bytes(old) for new, old in pairs] == [False, True, False, False]
     assert "nothing to fit" in command(*fit, "--only-endings", status=2).stderr
     assert "no use" in command(*fit, "--tablebases", tmp_path, status=2).stderr
 
@@ -251,18 +252,19 @@ def test_bad_data_is_named(command, games, tmp_path):
 
 
 def test_the_quantised_networks_agree_with_the_float_ones():
-    stages = [parameters_of(quantised(noisy_parameters(seed))) for seed in (1, 2)]
+    stages = [parameters_of(quantised(noisy_parameters(seed))) for seed in range(STAGES)]
     worker = allocate(XiangqiWorker)
     scorers, met = [Scorer(parameters) for parameters in stages], set()
     worker.evaluator.adopt([quantised(parameters) for parameters in stages])
-    for seed, fen in enumerate([None, *["3ak4/9/4b4/2r1p1n2/9/9/2R1P1N2/9/4A4/4K4 w"] * 4]):
+    late = "3ak4/9/4b4/2r1p1n2/9/9/2R1P1N2/9/4A4/4K4 w"
+    for seed, fen in enumerate([None, *[late, late.replace("r", "c").replace("R", "C")] * 3]):
         for ply, game in enumerate(random_game(seed, 20, fen)):
             stage, score = stage_of(game.board, STAGES), worker.evaluator.evaluate(game.board, ply)
             if stage == ENDING or winning_scale(game.board, game.side ^ (score < 0)) == FULL_SCALE:
                 (expected,) = scorers[stage].scores(*samples_of([game], stage))
                 assert score == pytest.approx(expected, abs=2)
                 met.add(stage)
-    assert met == {MAIN, ENDING}
+    assert met == set(range(STAGES))
 
 
 def test_a_fit_rounds_its_output_weights_so_that_they_move_scores_little(games):

@@ -10,7 +10,7 @@ from search.base.settings import Settings
 from search.control.searcher import Searcher
 from search.training.trainer import trainer_for
 from search.xiangqi.exchange import gains
-from search.xiangqi.nnue.file import BUILT_IN, NETWORK, read_networks
+from search.xiangqi.nnue.file import BUILT_IN, NETWORK, read_networks, write_networks
 from search.xiangqi.worker import CODE, XiangqiWorker
 from tests.games import colours_swapped, mirrored, random_game, random_position
 
@@ -146,6 +146,9 @@ def test_a_bad_network_is_named(tmp_path):
         path.write_bytes(contents)
         with pytest.raises(HanxinError, match=cause):
             read_networks(path)
+    write_networks(path, read_networks(BUILT_IN)[:1] * 3, {})
+    with pytest.raises(HanxinError, match="damaged"):
+        read_networks(path)
     NETWORK.write(path, {"width": 8}, b"too short")
     with pytest.raises(HanxinError, match=r"x\.net is damaged"):
         read_networks(path)
