@@ -20,8 +20,6 @@ DECAY = {
     "traits": 2,
     "shared_traits": 0.3,
 }
-# Times the rate, for a trained network. Found by the error in foreseeing unseen games.
-PACE = {"rows": 2, "output": 4, "shared_output": 2, "squares": 5}
 
 
 class Optimiser:
@@ -34,7 +32,6 @@ class Optimiser:
         self._prior = {name: values * is_trained for name, values in parameters.items()}
         self._means = {name: np.zeros_like(values) for name, values in parameters.items()}
         self._variances = {name: np.zeros_like(values) for name, values in parameters.items()}
-        self._pace = PACE if is_trained else {}
         self._step = 0
 
     def descend(self, gradients: Parameters, progress: float) -> None:
@@ -45,8 +42,7 @@ class Optimiser:
         unbiased = math.sqrt(1 - VARIANCE_MEMORY**self._step) / (1 - MOMENTUM**self._step)
         for name, gradient in gradients.items():
             decay = rate * self.options.decay * DECAY.get(name, 0)
-            stride = rate * unbiased * self._pace.get(name, 1)
             gradient = np.ascontiguousarray(gradient, np.float32)
             moments = self._means[name], self._variances[name]
             arrays = self.parameters[name], self._prior[name], gradient, *moments
-            run_adam(AdamStep(*map(address_of, arrays), gradient.size, stride, decay))
+            run_adam(AdamStep(*map(address_of, arrays), gradient.size, rate * unbiased, decay))
