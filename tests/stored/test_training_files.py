@@ -12,9 +12,12 @@ from search.training.shards import read_shard
 FILES = Path(__file__).with_name("0.2.0") / "training"
 WIDE = Path(__file__).with_name("0.3.0")
 ENDING = "3k5/4a4/9/9/9/9/9/N8/9/4K4 w"
-
-TWO_CHARIOTS = "rn1k5/4a4/9/p1p6/9/9/P1P6/N8/9/R3K4 w"
-NO_CHARIOTS = "cn1k5/4a4/9/p1p6/9/9/P1P6/N8/9/C3K4 w"
+NONE_TO_THREE_CHARIOTS = [
+    "cn1k5/4a4/9/p1p6/9/9/P1P6/N8/9/C3K4 w",
+    "rn1k5/4a4/9/p1p6/9/9/P1P6/N8/9/C3K4 w",
+    "rn1k5/4a4/9/p1p6/9/9/P1P6/N8/9/R3K4 w",
+    "rn1k5/4a4/9/p1p6/9/9/P1P6/N8/9/R3K3R w",
+]
 
 
 def positional_scores(searcher, network, *more):
@@ -23,14 +26,15 @@ def positional_scores(searcher, network, *more):
 
 
 def test_each_of_two_networks_scores_its_own_positions(searcher):
-    scores = positional_scores(searcher, FILES / "two.net", TWO_CHARIOTS, NO_CHARIOTS)
-    assert scores == [20, 100, 20, 20]
+    scores = positional_scores(searcher, FILES / "two.net", *NONE_TO_THREE_CHARIOTS)
+    assert scores == [20, 100, 20, 20, 20, 20]
 
 
 def test_each_of_four_networks_scores_its_own_stage(command, searcher, tmp_path):
     command("train", "export", WIDE / "stages.checkpoint", "--out", tmp_path / "net")
     for network in WIDE / "stages.net", tmp_path / "net":
-        assert positional_scores(searcher, network, TWO_CHARIOTS, NO_CHARIOTS) == [10, 20, 30, 40]
+        scores = positional_scores(searcher, network, *NONE_TO_THREE_CHARIOTS)
+        assert scores == [10, 20, 40, 30, 30, 10]
 
 
 def test_a_fit_gives_two_networks_the_other_stages_from_the_main_one(command, searcher, tmp_path):
@@ -38,8 +42,8 @@ def test_a_fit_gives_two_networks_the_other_stages_from_the_main_one(command, se
     fit = "--start", FILES / "two.net", "--epochs", 1, "--rate", 0, "--out", tmp_path / "fit"
     assert "(no chariots)" in command("train", "fit", tmp_path / "games", *fit).stdout
     command("train", "export", tmp_path / "fit", "--out", tmp_path / "net")
-    scores = positional_scores(searcher, tmp_path / "net", TWO_CHARIOTS, NO_CHARIOTS)
-    assert scores == [20, 100, 20, 20]
+    scores = positional_scores(searcher, tmp_path / "net", *NONE_TO_THREE_CHARIOTS)
+    assert scores == [20, 100, 20, 20, 20, 20]
 
 
 def test_a_checkpoint_with_an_ending_network_is_exported(command, searcher, tmp_path):

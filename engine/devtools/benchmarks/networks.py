@@ -32,7 +32,8 @@ def deep_samples() -> NDArray[Any]:
 
 def losses(network: Path, samples: NDArray[Any]) -> NDArray[Any]:
     """By block, in millionths."""
-    stages, (scores, errors) = read_start(network)[0], np.zeros((2, len(samples)))
+    stages, _ = read_start(network)
+    scores, errors = np.zeros((2, len(samples)))
     for stage in range(STAGES):
         found = np.flatnonzero(samples["stage"] == stage)
         scorer = Scorer(stages[stage if stage < len(stages) else MAIN])

@@ -96,7 +96,7 @@ def half_points_of(side: int, red_half_points: int) -> int:
 
 @kernel
 def is_trainable(board: XiangqiBoard, move: int, score: int, stages: int) -> bool:
-    """A network is asked only about quiet positions, and the main one not about book draws."""
+    """A network is asked only about quiet positions, and only the ending's about book draws."""
     if score == NO_SCORE or board.quiet_plies() > MAX_QUIET_PLIES:
         return False
     if board.in_check() or board.is_capture(move):

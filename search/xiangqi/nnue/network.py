@@ -98,7 +98,7 @@ def stage_of(position: Position, stages: int) -> int:
         chariots += counts[piece_of(side, CHARIOT)]
         others += counts[piece_of(side, CANNON)] + counts[piece_of(side, HORSE)]
         others += counts[piece_of(side, SOLDIER)]
-    # Only a whole trade of chariots changes the stage, since a change refreshes the accumulator.
+    # A change of stage costs a refresh, so the first capture of an even trade makes none.
     stage = MAIN if chariots > 2 else FEW_CHARIOTS if chariots else NO_CHARIOTS
     stage = ENDING if chariots + others <= ENDING_ATTACKERS else stage
     return stage if stage < stages else MAIN

@@ -12,7 +12,7 @@ from search.base.settings import Settings
 from search.training.shards import read_shard, shards_in
 from search.training.targets import SCORE_SCALE
 from search.training.xiangqi import dataset
-from search.training.xiangqi.checkpoints import read_checkpoint
+from search.training.xiangqi.checkpoints import read_checkpoint, write_checkpoint
 from search.training.xiangqi.model import initial_parameters, parameters_of, quantised, views
 from search.training.xiangqi.rounding import with_rounded_output
 from search.training.xiangqi.samples import Sample, describe
@@ -148,12 +148,25 @@ def test_a_fit_may_add_an_ending_network(command, games, tmp_path):
     assert len(NETWORK.read(tmp_path / "a.net")[0]["widths"]) == 2
 
 
-def test_a_fit_may_leave_the_ending_network_alone(command, games, tmp_path):
-    fit = "train", "fit", games, "--out", tmp_path / "a", "--start", BUILT_IN, "--only-main"
+@pytest.mark.parametrize(
+    ("flag", "networks", "changed"),
+    [
+        ("--only-main", 4, [True, False, True, True]),
+        ("--only-endings", 4, [False, True, False, False]),
+        ("--only-endings", 2, [False, True]),
+    ],
+)
+def test_a_fit_may_leave_some_networks_alone(command, games, tmp_path, flag, networks, changed):
+    start = [quantised(noisy_parameters(seed)) for seed in range(networks)]
+    write_networks(tmp_path / "start", start, {})
+    fit = "train", "fit", games, "--out", tmp_path / "a", "--start", tmp_path / "start", flag
     command(*fit, "--epochs", 2, "--rate", 0.1)
-    stages, _ = read_checkpoint(tmp_path / "a")
-    pairs = zip(map(quantised, stages), networks_named(""), strict=True)
-    assert [bytes(new) == bytes(old) for new, old in pairs] == [False, True, False, False]
+    pairs = zip(map(quantised, read_checkpoint(tmp_path / "a")[0]), start, strict=True)
+    assert [bytes(new) != bytes(old) for new, old in pairs] == changed
+
+
+def test_a_fit_refuses_flags_that_cancel(command, games, tmp_path):
+    fit = "train", "fit", games, "--out", tmp_path / "a", "--start", BUILT_IN, "--only-main"
     assert "nothing to fit" in command(*fit, "--only-endings", status=2).stderr
     assert "no use" in command(*fit, "--tablebases", tmp_path, status=2).stderr
 
@@ -242,6 +255,12 @@ def test_a_widened_network_scores_as_before_and_then_uses_its_new_lanes(
     assert abs(views(network)["output"]).min(axis=(0, 1))[128:].mean() > 5
     narrow = "--start", tmp_path / "wide", "--width", 256, "--out", tmp_path / "out"
     assert "has 384 lanes" in command("train", "fit", games, *narrow, status=1).stderr
+
+
+def test_a_checkpoint_that_lacks_a_stage_is_named(command, tmp_path):
+    write_checkpoint(tmp_path / "a", [noisy_parameters()] * 3, {})
+    export = "train", "export", tmp_path / "a", "--out", tmp_path / "a.net"
+    assert "is damaged" in command(*export, status=1).stderr
 
 
 def test_bad_data_is_named(command, games, tmp_path):
