@@ -30,7 +30,7 @@ def play_games(executor: Executor, folder: Path, recipe: Recipe, games: int) -> 
         raise HanxinError(
             Message(
                 "{folder} was played with another game, network, --nodes, --endings,"
-                " --openings, --tablebases or --seed",
+                " --late, --openings, --tablebases or --seed",
                 folder=folder,
             )
         )

@@ -24,10 +24,12 @@ from search.tree.transposition import TranspositionTable
 GAMES_IN_A_SHARD = 100
 NODES_A_MEGABYTE = 8_000  # The table is small, so that it stays in the processor's cache.
 RANDOM_MOVES = (4, 9)
-RANDOM_WITHIN_PLIES = 18
+RANDOM_WITHIN_PLIES, LATE_RANDOM_WITHIN_PLIES = 18, 8
 OPENING_SHARE = 0.6  # Of the usual games, if there are openings to start from.
 OPENING_PLIES = (6, 24)
 RANDOM_MOVES_AFTER_OPENING = (1, 3)
+# A late game leaves an earlier one within so many plies of a new stage, while it is still open.
+FORK_PLIES, FORK_LEAD, LAST_FORK = 24, 400, LONGEST_GAME // 2
 PLAYED_OUT_SHARE = 0.15  # These games are not adjudicated, or the network would never see a mate.
 
 PLAYED_OUT = EarlyEnd(decided_score=NO_SCORE, level_score=0, level_from_ply=LONGEST_GAME)
@@ -47,6 +49,8 @@ class Recipe(NamedTuple):
     """A folder of tables, which end a game with its true result as soon as it is in one."""
     openings: str = ""
     """A file of games or lines, whose first moves start most games."""
+    late: float = 0
+    """The share of games, endings aside, that start from a late stage of an earlier one."""
 
 
 class ShardJob(NamedTuple):
@@ -54,6 +58,14 @@ class ShardJob(NamedTuple):
     number: int
     openings: Sequence[tuple[str | None, str]] = ()
     """Some of the recipe's, each a FEN or None, and moves."""
+
+
+class Fork(NamedTuple):
+    """A game, and the plies at which a late game may leave it."""
+
+    game: SelfPlayGame
+    fen: str | None
+    plies: list[int]
 
 
 def new_player(variant: str, eval_file: str, nodes: int) -> Any:
@@ -74,32 +86,44 @@ def finished(game: Any, ruling: int, side: int, fen: str | None, began: float) -
 
 
 def play_shard(job: ShardJob) -> tuple[int, list[PlayedGame]]:
-    recipe, number, openings = job
+    recipe, trainer = job.recipe, trainer_for(job.recipe.variant)
     worker = new_player(recipe.variant, recipe.eval_file, recipe.nodes)
-    trainer, take_turn = trainer_for(recipe.variant), code_for(recipe.variant).take_turn
     worker.margins = margins_with(**trainer.margins_for(recipe.nodes))
-    rng, games = random.Random(f"{recipe.seed}/{number}"), []
+    rng, games, forks = random.Random(f"{recipe.seed}/{job.number}"), [], list[Fork]()
     for index in range(GAMES_IN_A_SHARD):
         began = time.thread_time()
         game: Any = SelfPlayGame(nodes=recipe.nodes, adjudication=ENDING)
-        fen = trainer.random_ending(rng) if rng.random() < recipe.endings else None
-        if fen is None:
+        fen, is_usual = None, False
+        if rng.random() < recipe.endings:
+            fen = trainer.random_ending(rng)
+        else:
             is_played_out = rng.random() < PLAYED_OUT_SHARE or not trainer.adjudicates
             game.adjudication = PLAYED_OUT if is_played_out else USUAL
             game.saves_nodes = not is_played_out
-            if openings and rng.random() < OPENING_SHARE:
-                fen, moves = openings[index]
-                cut = moves.split()[: rng.randint(*OPENING_PLIES)]
-                open_with(game, new_game(fen, recipe.variant), cut)
-            scatter_random_moves(game, rng)
+            if forks and rng.random() < recipe.late:
+                fen = start_late(game, rng.choice(forks), rng)
+            else:
+                fen, is_usual = start_usually(game, job, index, rng), True
         new_game(fen, recipe.variant).copy_board_to(worker.board)
-        ruling = IN_PLAY
-        while ruling == IN_PLAY:
-            ruling = take_turn(worker, game)
-            if ruling == IN_PLAY and recipe.tablebases:
-                ruling = ruling_of_tables(recipe, worker.board)
+        ruling, late_plies = play_out(worker, game, recipe)
         games.append(finished(game, ruling, worker.board.side, fen, began))
-    return number, games
+        if is_usual:
+            forks += [Fork(game, fen, plies[:FORK_PLIES]) for plies in late_plies.values()]
+    return job.number, games
+
+
+def play_out(worker: Any, game: Any, recipe: Recipe) -> tuple[int, dict[int, list[int]]]:
+    """The last ruling, and for each late stage the plies at which a late game could start."""
+    take_turn, trainer = code_for(recipe.variant).take_turn, trainer_for(recipe.variant)
+    late_plies: dict[int, list[int]] = {}
+    while (ruling := take_turn(worker, game)) == IN_PLAY:
+        if recipe.tablebases and (ruling := ruling_of_tables(recipe, worker.board)) != IN_PLAY:
+            break
+        ply = worker.board.ply  # The board is still before the move that was just added.
+        if recipe.late and (stage := trainer.late_stage(worker.board)) is not None:
+            if ply < min(game.plies, LAST_FORK) and abs(game.scores[ply]) < FORK_LEAD:
+                late_plies.setdefault(stage, []).append(ply)
+    return ruling, late_plies
 
 
 def ruling_of_tables(recipe: Recipe, board: Any) -> int:
@@ -115,8 +139,28 @@ def open_with(game: SelfPlayGame, start: Game, moves: Sequence[str]) -> None:
     game.plies = len(moves)
 
 
-def scatter_random_moves(game: SelfPlayGame, rng: random.Random) -> None:
+def start_usually(game: SelfPlayGame, job: ShardJob, index: int, rng: random.Random) -> str | None:
+    """Return the FEN, as `start_late` does."""
+    fen = None
+    if job.openings and rng.random() < OPENING_SHARE:
+        fen, moves = job.openings[index]
+        cut = moves.split()[: rng.randint(*OPENING_PLIES)]
+        open_with(game, new_game(fen, job.recipe.variant), cut)
+    scatter_random_moves(game, RANDOM_WITHIN_PLIES, rng)
+    return fen
+
+
+def start_late(game: SelfPlayGame, fork: Fork, rng: random.Random) -> str | None:
+    """The shared moves get no scores, or they would be learnt again with each late game."""
+    game.plies = rng.choice(fork.plies)
+    for ply in range(game.plies):
+        game.moves[ply], game.scores[ply] = fork.game.moves[ply], NO_SCORE
+    scatter_random_moves(game, LATE_RANDOM_WITHIN_PLIES, rng)
+    return fork.fen
+
+
+def scatter_random_moves(game: SelfPlayGame, within_plies: int, rng: random.Random) -> None:
     """Among searched ones, so that openings vary and yet develop pieces."""
     count = rng.randint(*RANDOM_MOVES_AFTER_OPENING if game.plies else RANDOM_MOVES)
-    for ply in rng.sample(range(RANDOM_WITHIN_PLIES), count):
+    for ply in rng.sample(range(within_plies), count):
         game.random_moves[game.plies + ply] = rng.randrange(1, 1 << 30)

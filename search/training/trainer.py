@@ -5,7 +5,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from movegen.errors import HanxinError
 from movegen.games import description_of
@@ -74,6 +74,12 @@ class Trainer(ABC):
         """The FEN of a position with few pieces."""
         raise HanxinError(
             Message("{variant} has no random endings to start from", variant=self.variant)
+        )
+
+    def late_stage(self, board: Any) -> int | None:
+        """The position's stage, if it is one that late games start in."""
+        raise HanxinError(
+            Message("{variant} has no late stages to start from", variant=self.variant)
         )
 
     def check_owner(self, eval_file: str) -> None:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from movegen.jit.units import Unit
 from movegen.messages import Message
@@ -13,6 +14,7 @@ from search.training.xiangqi.seed import seed_network
 from search.training.xiangqi.shallow_margins import MOST_NODES, SHALLOW_MARGINS
 from search.training.xiangqi.starts import random_ending
 from search.xiangqi.nnue.file import BUILT_IN, NETWORK, networks_named, packed, write_networks
+from search.xiangqi.nnue.network import FEW_CHARIOTS, NO_CHARIOTS, STAGES, stage_of
 
 
 class NetworkTrainer(Trainer):
@@ -55,6 +57,10 @@ class NetworkTrainer(Trainer):
 
     def random_ending(self, rng: random.Random) -> str:
         return random_ending(rng)
+
+    def late_stage(self, board: Any) -> int | None:
+        stage = stage_of(board, STAGES)
+        return stage if stage in (FEW_CHARIOTS, NO_CHARIOTS) else None
 
     def _stored_weights(self, eval_file: str) -> bytes:
         return packed(networks_named(eval_file))

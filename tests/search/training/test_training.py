@@ -96,6 +96,31 @@ def test_most_games_begin_with_the_given_openings_which_teach_nothing(command, t
     assert "--openings" in command(*play, status=1).stderr
 
 
+def test_late_games_leave_earlier_ones_once_chariots_are_gone(command, tmp_path):
+    play = "train", "play", tmp_path, "--games", 100, "--nodes", 100
+    command(*play, "--late", 0.6)
+    played, decode, lines, late = games_in(tmp_path / "000000.games"), new_game().decode, [], 0
+    for game in played:
+        moves, scores = memoryview(game.moves).cast("i"), memoryview(game.scores).cast("h")
+        lines.append(list(map(decode, moves)))
+        unscored = next((ply for ply, score in enumerate(scores) if score != NO_SCORE), len(moves))
+        if unscored > 12:
+            late += 1
+            shared = unscored - 3  # Its own random moves have no scores either.
+            assert lines[-1][:shared] in [line[:shared] for line in lines[:-1]]
+            start = new_game()
+            start.push_all(lines[-1][:unscored])
+            assert stage_of(start.board, STAGES) != MAIN
+    assert 45 < late < 75
+    assert len({game.moves for game in played}) > 95
+    assert "--late" in command(*play, status=1).stderr
+
+
+def test_a_game_with_no_late_stages_refuses_late_games(command, tmp_path):
+    play = "train", "play", tmp_path, "--games", 100, "--variant", "janggi", "--late", 0.5
+    assert "janggi has no late stages" in command(*play, status=1).stderr
+
+
 def test_games_that_do_not_fit_memory_are_streamed(games, monkeypatch):
     def read():
         chunks = dataset.Dataset(shards_in([games]), STAGES).chunks(np.random.default_rng(1), 0.7)
