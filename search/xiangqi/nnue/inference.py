@@ -108,8 +108,9 @@ def add_line_features(nnue: Nnue, position: Position, side: int, line_keys: Arra
         point = position.points[slot]
         if point != NOWHERE:
             # The shifts keep a piece that is in two of the parts from cancelling out.
+            # They are long, since some Zobrist keys are exactly twice others.
             file, rank = line_keys[LINE[NORTH, point]], line_keys[LINE[EAST, point]]
-            key = file ^ rank >> 1 ^ enemy_general >> 2 ^ nnue.stage
+            key = file ^ rank >> 8 ^ enemy_general >> 16 ^ nnue.stage
             index = key & MEMOS - 1
             if nnue.memo_keys[index] != key:
                 nnue.memo_keys[index] = key

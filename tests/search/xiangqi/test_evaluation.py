@@ -73,6 +73,26 @@ def test_memos_from_like_positions_leave_the_score_alone(searcher):
             assert CODE.evaluate(worker) == sum(searcher.evaluate(child)), child.fen()
 
 
+@pytest.mark.parametrize(
+    "boards",
+    [
+        ("3k5/1R7/9/1c7/9/9/9/9/9/4K4", "3k5/9/9/1c1c5/9/9/9/9/9/4K4"),
+        ("5k3/9/2N6/9/9/2r6/9/9/9/4K4", "5k3/9/9/9/9/2r2p3/9/9/9/4K4"),
+    ],
+)
+def test_a_piece_on_the_file_is_not_taken_for_one_on_the_rank(boards):
+    """In each pair, the Zobrist key of the one is half the other's."""
+
+    def last_score(boards):
+        worker = allocate(XiangqiWorker)
+        worker.adopt(Settings())
+        for board in boards:
+            score = worker.evaluator.evaluate(new_game(f"{board} w").board, 0)
+        return score
+
+    assert last_score(boards) == last_score(boards[1:])
+
+
 def test_a_new_network_owes_nothing_to_the_last(searcher, tmp_path):
     trainer_for("xiangqi").write_seed(tmp_path / "seed.net")
     settings, limits = Settings(eval_file=str(tmp_path / "seed.net")), Limits(depth=6)
