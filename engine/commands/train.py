@@ -92,7 +92,9 @@ seed_option = with_default("--seed", click.IntRange(0), 1)
 play_options = together(
     with_default("--nodes", NODES, 1000, "A move."),
     with_default("--endings", SHARE, 0, "The share of games that start from a random ending."),
-    with_default("--late", SHARE, 0, "The share of games that start late in an earlier one."),
+    with_default(
+        "--late", SHARE, 0, "The share of the other games that start late in an earlier one."
+    ),
     click.option(
         "--openings",
         type=click.Path(exists=True, dir_okay=False),

@@ -15,10 +15,10 @@ from search.base.scores import MAX_EVAL, NO_SCORE
 from search.base.settings import Settings
 from search.games import code_for, set_evaluation
 from search.tablebases.probe.adjudication import adjudicator_for
-from search.training.shards import PlayedGame
+from search.training.shards import HELD_OUT_EVERY, PlayedGame
 from search.training.trainer import trainer_for
 from search.tree.margins import margins_with
-from search.tree.selfplay import LONGEST_GAME, EarlyEnd, SelfPlayGame
+from search.tree.selfplay import BLUNDER, LONGEST_GAME, EarlyEnd, SelfPlayGame
 from search.tree.transposition import TranspositionTable
 
 GAMES_IN_A_SHARD = 100
@@ -28,8 +28,9 @@ RANDOM_WITHIN_PLIES, LATE_RANDOM_WITHIN_PLIES = 18, 8
 OPENING_SHARE = 0.6  # Of the usual games, if there are openings to start from.
 OPENING_PLIES = (6, 24)
 RANDOM_MOVES_AFTER_OPENING = (1, 3)
-# A late game leaves an earlier one within so many plies of a new stage, while it is still open.
-FORK_PLIES, FORK_LEAD, LAST_FORK = 24, 400, LONGEST_GAME // 2
+FORK_PLIES = 24  # A late game branches off at one of a stage's first so many close positions.
+LAST_FORK = LONGEST_GAME // 2  # So that it has room to finish.
+FORK_USES = 3  # Or a few games would be the parents of a whole shard.
 PLAYED_OUT_SHARE = 0.15  # These games are not adjudicated, or the network would never see a mate.
 
 PLAYED_OUT = EarlyEnd(decided_score=NO_SCORE, level_score=0, level_from_ply=LONGEST_GAME)
@@ -61,7 +62,7 @@ class ShardJob(NamedTuple):
 
 
 class Fork(NamedTuple):
-    """A game, and the plies at which a late game may leave it."""
+    """A game, and the plies at which a late game may branch off."""
 
     game: SelfPlayGame
     fen: str | None
@@ -93,26 +94,30 @@ def play_shard(job: ShardJob) -> tuple[int, list[PlayedGame]]:
     for index in range(GAMES_IN_A_SHARD):
         began = time.thread_time()
         game: Any = SelfPlayGame(nodes=recipe.nodes, adjudication=ENDING)
-        fen, is_usual = None, False
+        fen, may_fork = None, False
         if rng.random() < recipe.endings:
             fen = trainer.random_ending(rng)
         else:
             is_played_out = rng.random() < PLAYED_OUT_SHARE or not trainer.adjudicates
             game.adjudication = PLAYED_OUT if is_played_out else USUAL
             game.saves_nodes = not is_played_out
-            if forks and rng.random() < recipe.late:
-                fen = start_late(game, rng.choice(forks), rng)
+            may_fork = index % HELD_OUT_EVERY != 0  # A held-out game must have no kin.
+            if may_fork and forks and rng.random() < recipe.late:
+                fork = forks.pop(rng.randrange(len(forks)))
+                start_late(game, fork, rng)
+                fen, may_fork = fork.fen, False
             else:
-                fen, is_usual = start_usually(game, job, index, rng), True
+                fen = start_usually(game, job, index, rng)
         new_game(fen, recipe.variant).copy_board_to(worker.board)
-        ruling, late_plies = play_out(worker, game, recipe)
+        ruling, late_plies = play_to_end(worker, game, recipe)
         games.append(finished(game, ruling, worker.board.side, fen, began))
-        if is_usual:
-            forks += [Fork(game, fen, plies[:FORK_PLIES]) for plies in late_plies.values()]
+        if may_fork:
+            for plies in late_plies.values():
+                forks += [Fork(game, fen, plies[:FORK_PLIES])] * FORK_USES
     return job.number, games
 
 
-def play_out(worker: Any, game: Any, recipe: Recipe) -> tuple[int, dict[int, list[int]]]:
+def play_to_end(worker: Any, game: Any, recipe: Recipe) -> tuple[int, dict[int, list[int]]]:
     """The last ruling, and for each late stage the plies at which a late game could start."""
     take_turn, trainer = code_for(recipe.variant).take_turn, trainer_for(recipe.variant)
     late_plies: dict[int, list[int]] = {}
@@ -121,7 +126,7 @@ def play_out(worker: Any, game: Any, recipe: Recipe) -> tuple[int, dict[int, lis
             break
         ply = worker.board.ply  # The board is still before the move that was just added.
         if recipe.late and (stage := trainer.late_stage(worker.board)) is not None:
-            if ply < min(game.plies, LAST_FORK) and abs(game.scores[ply]) < FORK_LEAD:
+            if ply < min(game.plies, LAST_FORK) and abs(game.scores[ply]) < BLUNDER:
                 late_plies.setdefault(stage, []).append(ply)
     return ruling, late_plies
 
@@ -140,7 +145,7 @@ def open_with(game: SelfPlayGame, start: Game, moves: Sequence[str]) -> None:
 
 
 def start_usually(game: SelfPlayGame, job: ShardJob, index: int, rng: random.Random) -> str | None:
-    """Return the FEN, as `start_late` does."""
+    """Return its FEN, if the opening has one."""
     fen = None
     if job.openings and rng.random() < OPENING_SHARE:
         fen, moves = job.openings[index]
@@ -150,13 +155,12 @@ def start_usually(game: SelfPlayGame, job: ShardJob, index: int, rng: random.Ran
     return fen
 
 
-def start_late(game: SelfPlayGame, fork: Fork, rng: random.Random) -> str | None:
+def start_late(game: SelfPlayGame, fork: Fork, rng: random.Random) -> None:
     """The shared moves get no scores, or they would be learnt again with each late game."""
     game.plies = rng.choice(fork.plies)
     for ply in range(game.plies):
         game.moves[ply], game.scores[ply] = fork.game.moves[ply], NO_SCORE
     scatter_random_moves(game, LATE_RANDOM_WITHIN_PLIES, rng)
-    return fork.fen
 
 
 def scatter_random_moves(game: SelfPlayGame, within_plies: int, rng: random.Random) -> None:

@@ -19,6 +19,7 @@ from search.tree.selfplay import LONGEST_GAME
 
 SHARD = Format(Message("self-play shard"), b"HXGAMES\0", 2)
 GAME_HEADER = struct.Struct("<HB")
+HELD_OUT_EVERY = 50  # Whole games, whose positions give each other away, or visits to a table.
 
 
 class PlayedGame(NamedTuple):

@@ -14,10 +14,10 @@ from movegen.messages import Message
 from movegen.starting import new_game
 from search.tablebases.probe.folder import table_path, tables_in
 from search.tablebases.table.files import TableFile
-from search.training.shards import SHARD, read_shard
+from search.training.shards import HELD_OUT_EVERY, SHARD, read_shard
 from search.training.targets import LabelledGame
 from search.training.xiangqi.gradients import CODE, run_extract_samples
-from search.training.xiangqi.samples import HELD_OUT_EVERY, Sample, Samples
+from search.training.xiangqi.samples import Sample, Samples
 from search.training.xiangqi.table_source import TableSource
 
 SAMPLE = np.dtype(Sample)

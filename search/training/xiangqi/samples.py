@@ -31,7 +31,6 @@ from search.xiangqi.nnue.network import ENDING, PLACEMENT_FEATURE, phase_of, sta
 from search.xiangqi.values import VALUE
 
 STANDARD_VALUES = 0
-HELD_OUT_EVERY = 50  # Whole games, whose positions give each other away, or visits to a table.
 
 
 @record

@@ -16,8 +16,9 @@ from search.tablebases.build.cursor import Cursor
 from search.tablebases.table.codes import DRAW
 from search.tablebases.table.files import TableFile, join_planes
 from search.tablebases.table.index import BLOCK
+from search.training.shards import HELD_OUT_EVERY
 from search.training.xiangqi.gradients import run_extract_table_samples
-from search.training.xiangqi.samples import HELD_OUT_EVERY, Samples
+from search.training.xiangqi.samples import Samples
 from search.training.xiangqi.table_samples import PICKS, Picks
 
 BLOCKS_A_VISIT = 50

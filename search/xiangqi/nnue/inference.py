@@ -108,7 +108,7 @@ def add_line_features(nnue: Nnue, position: Position, side: int, line_keys: Arra
         point = position.points[slot]
         if point != NOWHERE:
             # The shifts keep a piece that is in two of the parts from cancelling out.
-            # They are long, since some Zobrist keys are exactly twice others.
+            # A shift by one is not enough: some Zobrist keys are exactly twice others.
             file, rank = line_keys[LINE[NORTH, point]], line_keys[LINE[EAST, point]]
             key = file ^ rank >> 8 ^ enemy_general >> 16 ^ nnue.stage
             index = key & MEMOS - 1

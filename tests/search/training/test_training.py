@@ -96,23 +96,28 @@ def test_most_games_begin_with_the_given_openings_which_teach_nothing(command, t
     assert "--openings" in command(*play, status=1).stderr
 
 
-def test_late_games_leave_earlier_ones_once_chariots_are_gone(command, tmp_path):
+@pytest.mark.parametrize(("share", "fewest", "most"), [(0.3, 15, 40), (1, 55, 85)])
+def test_late_games_branch_off_once_chariots_are_gone(command, tmp_path, share, fewest, most):
     play = "train", "play", tmp_path, "--games", 100, "--nodes", 100
-    command(*play, "--late", 0.6)
-    played, decode, lines, late = games_in(tmp_path / "000000.games"), new_game().decode, [], 0
-    for game in played:
-        moves, scores = memoryview(game.moves).cast("i"), memoryview(game.scores).cast("h")
-        lines.append(list(map(decode, moves)))
-        unscored = next((ply for ply, score in enumerate(scores) if score != NO_SCORE), len(moves))
-        if unscored > 12:
-            late += 1
-            shared = unscored - 3  # Its own random moves have no scores either.
-            assert lines[-1][:shared] in [line[:shared] for line in lines[:-1]]
-            start = new_game()
-            start.push_all(lines[-1][:unscored])
-            assert stage_of(start.board, STAGES) != MAIN
-    assert 45 < late < 75
-    assert len({game.moves for game in played}) > 95
+    command(*play, "--late", share)
+    decode, usual, parents, with_random_moves = new_game().decode, {}, [], 0
+    for number, game in enumerate(games_in(tmp_path / "000000.games")):
+        line = list(map(decode, memoryview(game.moves).cast("i")))
+        is_scored = [score != NO_SCORE for score in memoryview(game.scores).cast("h")]
+        if any(is_scored[:12]):
+            usual[number] = line
+            continue
+        first_scored = is_scored.index(True)
+        shared = first_scored - 3  # Its own random moves have no scores either.
+        parents += [n for n, earlier in usual.items() if earlier[:shared] == line[:shared]]
+        with_random_moves += not all(is_scored[first_scored:])
+        start = new_game()
+        start.push_all(line[:first_scored])
+        assert stage_of(start.board, STAGES) != MAIN
+    assert fewest < len(parents) == 100 - len(usual) < most
+    assert with_random_moves > len(parents) / 2
+    assert max(map(parents.count, parents)) <= 6
+    assert {0, 50} <= usual.keys() - set(parents)  # The held-out games.
     assert "--late" in command(*play, status=1).stderr
 
 
