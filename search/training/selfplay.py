@@ -109,15 +109,16 @@ def play_shard(job: ShardJob) -> tuple[int, list[PlayedGame]]:
             else:
                 fen = start_usually(game, job, index, rng)
         new_game(fen, recipe.variant).copy_board_to(worker.board)
-        ruling, late_plies = play_to_end(worker, game, recipe)
+        ruling, late_plies = play_to_end(worker, game, recipe, may_fork and recipe.late > 0)
         games.append(finished(game, ruling, worker.board.side, fen, began))
-        if may_fork:
-            for plies in late_plies.values():
-                forks += [Fork(game, fen, plies[:FORK_PLIES])] * FORK_USES
+        for plies in late_plies.values():
+            forks += [Fork(game, fen, plies[:FORK_PLIES])] * FORK_USES
     return job.number, games
 
 
-def play_to_end(worker: Any, game: Any, recipe: Recipe) -> tuple[int, dict[int, list[int]]]:
+def play_to_end(
+    worker: Any, game: Any, recipe: Recipe, seeks_forks: bool
+) -> tuple[int, dict[int, list[int]]]:
     """The last ruling, and for each late stage the plies at which a late game could start."""
     take_turn, trainer = code_for(recipe.variant).take_turn, trainer_for(recipe.variant)
     late_plies: dict[int, list[int]] = {}
@@ -125,7 +126,7 @@ def play_to_end(worker: Any, game: Any, recipe: Recipe) -> tuple[int, dict[int, 
         if recipe.tablebases and (ruling := ruling_of_tables(recipe, worker.board)) != IN_PLAY:
             break
         ply = worker.board.ply  # The board is still before the move that was just added.
-        if recipe.late and (stage := trainer.late_stage(worker.board)) is not None:
+        if seeks_forks and (stage := trainer.late_stage(worker.board)) is not None:
             if ply < min(game.plies, LAST_FORK) and abs(game.scores[ply]) < BLUNDER:
                 late_plies.setdefault(stage, []).append(ply)
     return ruling, late_plies
@@ -138,9 +139,14 @@ def ruling_of_tables(recipe: Recipe, board: Any) -> int:
 
 
 def open_with(game: SelfPlayGame, start: Game, moves: Sequence[str]) -> None:
-    """The moves must be legal. They get no scores, so nothing is learnt from them."""
+    """The moves must be legal."""
+    set_first_moves(game, [start.encode(move) or NO_MOVE for move in moves])
+
+
+def set_first_moves(game: SelfPlayGame, moves: Sequence[int]) -> None:
+    """They get no scores, so nothing is learnt from them."""
     for ply, move in enumerate(moves):
-        game.moves[ply], game.scores[ply] = start.encode(move) or NO_MOVE, NO_SCORE
+        game.moves[ply], game.scores[ply] = move, NO_SCORE
     game.plies = len(moves)
 
 
@@ -156,10 +162,7 @@ def start_usually(game: SelfPlayGame, job: ShardJob, index: int, rng: random.Ran
 
 
 def start_late(game: SelfPlayGame, fork: Fork, rng: random.Random) -> None:
-    """The shared moves get no scores, or they would be learnt again with each late game."""
-    game.plies = rng.choice(fork.plies)
-    for ply in range(game.plies):
-        game.moves[ply], game.scores[ply] = fork.game.moves[ply], NO_SCORE
+    set_first_moves(game, [fork.game.moves[ply] for ply in range(rng.choice(fork.plies))])
     scatter_random_moves(game, LATE_RANDOM_WITHIN_PLIES, rng)
 
 
