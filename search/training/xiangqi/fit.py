@@ -1,6 +1,5 @@
 """A whole fit: each epoch streams the games past each network's learner."""
 
-import math
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -74,9 +73,10 @@ class Learner:
     def losses(self) -> dict[str, float] | None:
         if not self.trained:
             return None
-        count = len(self._held_out)
-        mean = self.scorer.loss(self._held_out, np.arange(count)) / count if count else math.nan
-        return {"training": self._loss / self.trained, "held_out": mean}
+        losses = {"training": self._loss / self.trained}
+        if count := len(self._held_out):
+            losses["held_out"] = self.scorer.loss(self._held_out, np.arange(count)) / count
+        return losses
 
     def result(self) -> Parameters:
         """The fit itself goes on from the weights as they were before rounding."""
@@ -114,7 +114,11 @@ def is_fitted(stage: int, options: FitOptions) -> bool:
 
 
 def loss_line(stage: int, losses: dict[str, float]) -> Message:
-    line = Message("Loss {training:.6f}, on held-out games {held_out:.6f}", **losses)
+    line = (
+        Message("Loss {training:.6f}, on held-out games {held_out:.6f}", **losses)
+        if "held_out" in losses
+        else Message("Loss {training:.6f}, with too few games to hold any out", **losses)
+    )
     return {
         ENDING: Message("{loss} (endings)", loss=line),
         FEW_CHARIOTS: Message("{loss} (one or two chariots)", loss=line),

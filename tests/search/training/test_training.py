@@ -1,5 +1,6 @@
 import re
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -361,3 +362,11 @@ def test_a_batchs_gradient_matches_finite_differences():
         rise = loss({name: parameters[name] + step}) - loss({name: parameters[name] - step})
         slope = 2 * OUTPUT_SCALE / SCORE_SCALE * gradient  # Adam has no use for the factor.
         assert rise == pytest.approx(2 * (slope * step).sum(), rel=0.05), name
+
+
+def test_a_stage_with_no_held_out_games_says_so(command, tmp_path):
+    eight_games = Path(__file__).parents[2] / "stored" / "0.1.0" / "games"
+    fit = "--start", BUILT_IN, "--epochs", 1, "--out", tmp_path / "fit"
+    printed = command("train", "fit", eight_games, *fit).stdout
+    assert "too few games to hold any out (no chariots)" in printed
+    assert "nan" not in printed
