@@ -1,3 +1,3 @@
 """The version, kept where the handshake can read it without loading package metadata."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -10,11 +10,21 @@ import pytest
 import hanxin
 
 STORED = Path(__file__).parent
+SECOND_LINES = {
+    "0.1.0": (147, None, (422, 535, 43), 2, 171, 0.112),
+    "0.2.0": (147, None, (422, 535, 43), 2, 171, 0.112),
+    "0.3.0": (159, None, (528, 431, 41), 2, 226, 0.029),
+}
 
 
-@pytest.fixture(params=["0.1.0", "0.2.0"])
-def unpickled(request):
-    folder = STORED / request.param / "pickles"
+@pytest.fixture(params=SECOND_LINES)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def unpickled(release):
+    folder = STORED / release / "pickles"
     return lambda name: pickle.loads((folder / f"{name}.pickle").read_bytes())
 
 
@@ -62,11 +72,10 @@ def test_a_node_keeps_its_comment_and_replies(unpickled):
     assert node.board().moves == ["h2e2"]
 
 
-def test_an_outcome_and_an_analysis_keep_their_fields(unpickled):
+def test_an_outcome_and_an_analysis_keep_their_fields(unpickled, release):
     results = unpickled("results")
     assert results["outcome"] == hanxin.Outcome("red", "1-0", "checkmate", "Black is checkmated")
     analysis = results["analysis"]
     assert type(analysis) is hanxin.Analysis
     assert (analysis.move, analysis.mate, analysis.wdl) == ("g6g9", 1, (1000, 0, 0))
-    second = hanxin.Line("b2b9", ("b2b9", "c9e7"), 147, None, (422, 535, 43), 2, 171, 0.112)
-    assert analysis.lines[1] == second
+    assert analysis.lines[1] == hanxin.Line("b2b9", ("b2b9", "c9e7"), *SECOND_LINES[release])

@@ -73,6 +73,15 @@ def test_a_finished_loop_is_known_to_be_finished(command, tmp_path):
     assert (tmp_path / "best.eval").read_bytes() == (FILES / "two.net").read_bytes()
 
 
+def test_a_loop_may_have_generations_with_no_match(command, tmp_path):
+    shutil.copy(WIDE / "loop.json", tmp_path)
+    shutil.copy(FILES / "two.net", tmp_path / "0.eval")
+    shutil.copy(WIDE / "wide.net", tmp_path / "2.eval")
+    assert command("train", "loop", tmp_path, "--generations", 2).stdout == ""
+    assert (tmp_path / "best.eval").read_bytes() == (FILES / "two.net").read_bytes()
+    assert (tmp_path / "latest.eval").read_bytes() == (WIDE / "wide.net").read_bytes()
+
+
 def test_a_loop_that_was_killed_in_its_match_keeps_the_pairs_played(command, tmp_path):
     """A network draws a pair with itself, so only a replayed pair would change the result."""
     shutil.copy(FILES / "loop-in-a-match.json", tmp_path / "loop.json")
