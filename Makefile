@@ -17,7 +17,7 @@ OLDEST_TESTS ?= tests/movegen/jit/test_both_ways.py tests/movegen/jit/test_refus
 
 run: .venv/engine
 	@$(BIN)/hanxin warmup
-	@$(BIN)/hanxin analyse --movetime 3000
+	@$(BIN)/hanxin analyse --depth 20
 
 .PHONY: warm
 warm: .venv/tools
