@@ -1,4 +1,4 @@
-"""Files as release 0.1.0 wrote them. They must always open whole, so never write them again."""
+"""Files of the formats that 0.1.0 had. They must always open whole, so never write them again."""
 
 import json
 import shutil
@@ -73,10 +73,12 @@ def play(command, pgn, *flags):
     command("match", "hanxin", "hanxin", *limits, "--pgn", pgn, *flags)
 
 
-def test_a_match_from_the_built_in_openings_is_resumed(command, tmp_path):
-    pgn = Path(shutil.copy(FILES / "match.pgn", tmp_path))
+@pytest.mark.parametrize("release", ["0.1.0", "0.3.0"])
+def test_a_match_from_the_built_in_openings_is_resumed(command, tmp_path, release):
+    stored = FILES.with_name(release) / "match.pgn"
+    pgn = Path(shutil.copy(stored, tmp_path))
     play(command, pgn, "--games", 3, "--resume")
-    assert pgn.read_text().startswith((FILES / "match.pgn").read_text())
+    assert pgn.read_text().startswith(stored.read_text())
     assert pgn.read_text().count("[Round ") == 3
 
 

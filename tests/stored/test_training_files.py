@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.training.tuner import Tuner
 from movegen.starting import new_game
 from search.base.settings import Settings
-from search.training.shards import read_shard
+from search.training.shards import read_shard, seconds_of
 
 FILES = Path(__file__).with_name("0.2.0") / "training"
 WIDE = Path(__file__).with_name("0.3.0")
@@ -64,6 +64,15 @@ def test_games_from_endings_replay():
         game = new_game(played.fen)
         game.push_all([game.decode(move) for move in memoryview(played.moves).cast("i")])
         assert len(game.pieces()) <= 16
+
+
+def test_late_games_keep_their_recipe_and_their_time(command, tmp_path):
+    folder = shutil.copytree(WIDE / "games", tmp_path / "games")
+    play = "train", "play", folder, "--eval-file", FILES / "two.net", "--nodes", 30, "--seed", 1
+    command(*play, "--games", 200, "--late", 0.5)
+    assert "another" in command(*play, "--games", 300, status=1).stderr
+    kept = folder / "000000.games"
+    assert (len(list(read_shard(kept, "xiangqi"))), seconds_of(kept)) == (100, 0.295)
 
 
 def test_a_finished_loop_is_known_to_be_finished(command, tmp_path):

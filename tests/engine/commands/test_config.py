@@ -56,6 +56,11 @@ def test_the_released_file_opens_however_an_editor_saves_it(file, encoding):
     assert saved() == expected | {"hash": 32}
 
 
+def test_a_released_file_keeps_its_engine(monkeypatch):
+    monkeypatch.setenv("HANXIN_CONFIG", str(STORED.parents[1] / "0.3.0" / "settings.toml"))
+    assert saved() == {"language": "zh-CN", "engine": "hanxin option.Hash=8", "threads": 2}
+
+
 @pytest.mark.parametrize(
     "entry",
     ["threads = 999", "notation = wxf", "thread = 2", "hash = 8", "[hanxin]", "threads = [1,"],

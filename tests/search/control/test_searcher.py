@@ -14,7 +14,7 @@ from search.base.scores import MAX_EVAL
 from search.base.settings import FULL_SKILL, MAX_HASH_MB, Settings
 from search.bench import MIDDLEGAMES, SIGNATURE
 from search.control.searcher import Searcher
-from tests.games import played, random_position
+from tests.games import colours_swapped, mirrored, played, random_position
 
 MATE_IN_TWO = "4k4/9/9/9/9/9/9/9/R8/1R1K5 w"
 
@@ -227,6 +227,9 @@ def test_pruning_does_not_hide_a_quiet_move_that_ends_in_sacrifices(searcher, fe
 def test_a_check_that_only_the_facing_general_protects_is_not_pruned(searcher):
     fen = "r2ak1b2/4aR3/4b2r1/p2Rn1p1p/4C4/2p6/P3c1P1P/4C1c2/4A4/2BAK1B2 w"
     assert best(searcher, new_game(fen), nodes=200_000).pv[0] == "d6e6"
+    for twin, move in mirrored(fen, "d6e6"), colours_swapped(fen, "d6e6"):
+        searcher.new_game()
+        assert best(searcher, new_game(twin), nodes=500_000).pv[0] == move
 
 
 def test_a_search_that_is_cut_short_while_failing_low_says_so(searcher):

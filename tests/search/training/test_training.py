@@ -227,6 +227,22 @@ def test_a_tables_rare_draws_are_picked_more_often_than_their_share(command, tmp
     assert 0.1 < np.mean(chunk["target"] == 0.5) < 0.5
 
 
+@pytest.mark.parametrize(
+    ("table", "most_without_guards", "is_given_guards"),
+    [("KRK", 900, True), ("KPPK", 400, True), ("KNK", 400, False), ("KCPPK", 850, False)],
+)
+def test_guards_are_added_only_where_they_leave_the_result(
+    command, tmp_path, table, most_without_guards, is_given_guards
+):
+    command("tablebase", "build", table, HANXIN_TABLEBASES=str(tmp_path))
+    for smaller in set(tmp_path.glob("*.hxtb")) - {tmp_path / f"{table}.hxtb"}:
+        smaller.unlink()
+    samples, chance = dataset.Dataset([], STAGES), np.random.default_rng(1)
+    samples.add_tables(tmp_path, 5_000, chance)
+    chunk, _ = next(samples.chunks(chance, 0.9))
+    assert (abs(chunk["material"]).max() > most_without_guards) == is_given_guards
+
+
 def test_from_games_to_a_network_that_plays(command, games, tmp_path, searcher):
     checkpoint, network = tmp_path / "a.checkpoint", tmp_path / "a.net"
     lines = command("train", "fit", games, "--out", checkpoint, "--epochs", 20).stdout.splitlines()
