@@ -8,7 +8,7 @@ from search.base.limits import Limits
 from search.control.searcher import Searcher
 
 DEPTH = 12
-SIGNATURE = 393956
+SIGNATURE = 454665
 
 # From self-play.
 MIDDLEGAMES = (
