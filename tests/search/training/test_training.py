@@ -216,13 +216,18 @@ def test_an_ending_network_learns_from_tables(command, games, tmp_path, searcher
     assert won < -400 < -200 < drawn
 
 
-def test_a_tables_rare_draws_are_picked_more_often_than_their_share(command, tmp_path):
-    command("tablebase", "build", "KPPK", HANXIN_TABLEBASES=str(tmp_path))
-    for smaller in set(tmp_path.glob("*.hxtb")) - {tmp_path / "KPPK.hxtb"}:
+def picked_from(command, folder, table, picks):
+    command("tablebase", "build", table, HANXIN_TABLEBASES=str(folder))
+    for smaller in set(folder.glob("*.hxtb")) - {folder / f"{table}.hxtb"}:
         smaller.unlink()
     samples, chance = dataset.Dataset([], STAGES), np.random.default_rng(1)
-    samples.add_tables(tmp_path, 20_000, chance)
+    samples.add_tables(folder, picks, chance)
     chunk, _ = next(samples.chunks(chance, 0.9))
+    return chunk
+
+
+def test_a_tables_rare_draws_are_picked_more_often_than_their_share(command, tmp_path):
+    chunk = picked_from(command, tmp_path, "KPPK", 20_000)
     # Two soldiers nearly always win: of the quiet positions, under 3% are drawn.
     assert 0.1 < np.mean(chunk["target"] == 0.5) < 0.5
 
@@ -234,12 +239,7 @@ def test_a_tables_rare_draws_are_picked_more_often_than_their_share(command, tmp
 def test_guards_are_added_only_where_they_leave_the_result(
     command, tmp_path, table, most_without_guards, is_given_guards
 ):
-    command("tablebase", "build", table, HANXIN_TABLEBASES=str(tmp_path))
-    for smaller in set(tmp_path.glob("*.hxtb")) - {tmp_path / f"{table}.hxtb"}:
-        smaller.unlink()
-    samples, chance = dataset.Dataset([], STAGES), np.random.default_rng(1)
-    samples.add_tables(tmp_path, 5_000, chance)
-    chunk, _ = next(samples.chunks(chance, 0.9))
+    chunk = picked_from(command, tmp_path, table, 5_000)
     assert (abs(chunk["material"]).max() > most_without_guards) == is_given_guards
 
 
